@@ -1,0 +1,182 @@
+"""Seeded random matrices with the traits that a notation declares."""
+
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from fractions import Fraction
+from random import Random
+from typing import TypeVar
+
+from lsqlab import exact
+from lsqlab.algebra.errors import Undecided
+from lsqlab.algebra.tree import Symbol
+from lsqlab.exact import Matrix
+
+T = TypeVar("T")
+_ATTEMPTS = 60
+
+
+class Style(Enum):
+    """What kind of numbers an instance has."""
+
+    SMALL = auto()  # for working by hand
+    ORDINARY = auto()  # no zeros, and scalars that are not whole
+    WIDE = auto()  # so many to choose from that nothing is singular by chance
+    VARIED = auto()  # some zeros, and each name on a scale of its own
+
+
+class Dice:
+    """Choices that depend only on `key`. Python keeps `Random.random` the same in every version."""
+
+    def __init__(self, *key: object) -> None:
+        self._random = Random(" ".join(map(str, key))).random
+
+    def between(self, low: int, high: int) -> int:
+        """A whole number from `low` to `high`, both included."""
+        return low + int(self._random() * (high - low + 1))
+
+    def pick(self, choices: Sequence[T]) -> T:
+        """One of the choices."""
+        return choices[self.between(0, len(choices) - 1)]
+
+
+def _is_upper(A: Matrix) -> bool:
+    return not any(any(A.whole_row(i)[:i]) for i in range(A.height))
+
+
+def _is_orthonormal(A: Matrix) -> bool:
+    return (A.T @ A if A.height >= A.width else A @ A.T) == Matrix.identity(min(A.shape))
+
+
+_TESTS: dict[str, Callable[[Matrix], bool]] = {
+    "size": lambda A: A.denominator == 1,
+    "positive": lambda A: min(A.numerators) > 0,
+    "symmetric": lambda A: A == A.T,
+    "positive definite": exact.is_positive_definite,
+    "positive semidefinite": exact.is_positive_semidefinite,
+    "diagonal": lambda A: _is_upper(A) and _is_upper(A.T),
+    "upper triangular": _is_upper,
+    "lower triangular": lambda A: _is_upper(A.T),
+    "orthonormal": _is_orthonormal,
+    "idempotent": lambda A: A @ A == A,
+    "invertible": lambda A: exact.rank(A) == A.width,
+    "full rank": lambda A: exact.rank(A) == min(A.shape),
+}
+
+
+def lacking(traits: frozenset[str], A: Matrix) -> str | None:
+    """The first of the traits that A does not have, if any."""
+    return next((t for t, test in _TESTS.items() if t in traits and not test(A)), None)
+
+
+def patterns(traits: frozenset[str], height: int, width: int) -> list[Matrix]:
+    """A basis of the matrices that have the zeros and the symmetry of these traits."""
+    basis = []
+    for place in range(height * width):
+        i, j = divmod(place, width)
+        if _is_free(traits, i, j):
+            E = Matrix.unit(height * width, place).reshaped(height, width)
+            basis.append(E + E.T if "symmetric" in traits and i != j else E)
+    return basis
+
+
+def _is_free(traits: frozenset[str], i: int, j: int) -> bool:
+    if i > j:
+        return traits.isdisjoint(["diagonal", "upper triangular", "symmetric"])
+    return i == j or traits.isdisjoint(["diagonal", "lower triangular"])
+
+
+class Drawer:
+    """Draws values in one style. If `deficient`, matrices lack full rank where they may."""
+
+    def __init__(self, dice: Dice, style: Style, deficient: bool = False) -> None:
+        self.dice, self.style, self.deficient = dice, style, deficient
+
+    def draw(self, symbol: Symbol, height: int, width: int, *extra: str) -> Matrix:
+        """A value for `symbol` that has its traits and the `extra` ones."""
+        traits = symbol.traits.union(extra)
+        for _ in range(_ATTEMPTS):
+            A = self._candidate(traits, height, width)
+            if lacking(traits, A) is None and (not A.is_zero() or "idempotent" in traits):
+                return A
+        raise Undecided(
+            f"no value could be found for {symbol.shown} that is all it is declared to be"
+        )
+
+    def plain(self, height: int, width: int, traits: frozenset[str] = frozenset()) -> Matrix:
+        """A matrix of whole numbers, with the zeros, symmetry and signs of the traits."""
+        cells = [(i, j) for i in range(height) for j in range(width)]
+        drawn = {cell: self._entry() for cell in cells if _is_free(traits, *cell)}
+        if "symmetric" in traits:
+            drawn |= {(j, i): x for (i, j), x in drawn.items()}
+        if not traits.isdisjoint(["positive", "positive definite", "positive semidefinite"]):
+            drawn = {cell: abs(x) or 1 for cell, x in drawn.items()}
+        return Matrix(height, width, [drawn.get(cell, 0) for cell in cells])
+
+    def _entry(self) -> int:
+        if self.style is Style.SMALL:
+            return self.dice.pick([-1, 0, 0, 1, 1, 1, 2])
+        if self.style is Style.VARIED:
+            return self.dice.between(-3, 3) * self.dice.pick([1, 1, 1, 1, 1, 5])
+        return self.dice.between(1, 999 if self.style is Style.WIDE else 7) * self.dice.pick(
+            [-1, 1]
+        )
+
+    def _candidate(self, traits: frozenset[str], height: int, width: int) -> Matrix:
+        if "orthonormal" in traits:
+            return self._orthogonal(max(height, width), traits).take(range(height), range(width))
+        if "idempotent" in traits:
+            return self._projection(height, traits)
+        if height == width == 1:
+            A = Matrix.scalar(self._scalar(traits))
+        elif "diagonal" in traits or traits.isdisjoint(
+            ["positive definite", "positive semidefinite"]
+        ):
+            A = self.plain(height, width, traits)
+        else:
+            B = self.plain(height, width)
+            A = B @ B.T + Matrix.identity(height) * (self.style is Style.SMALL)
+        if self.deficient and min(height, width) > 1 and "full rank" not in traits:
+            A = A if "invertible" in traits or "positive" in traits else self._flattened(A, traits)
+        if self.style is Style.VARIED:
+            A *= Fraction(10) ** self.dice.pick([-2, -1, -1, 0, 0, 0, 0, 1, 2])
+        return A
+
+    def _scalar(self, traits: frozenset[str]) -> Fraction:
+        sign = 1 if "positive" in traits else self.dice.pick([-1, 1])
+        if self.style is Style.SMALL:
+            return Fraction(sign * self.dice.pick([2, 2, 3]))
+        below = self.dice.pick([2, 3, 5, 7])
+        whole = self.dice.between(0, 999 if self.style is Style.WIDE else 5)
+        return sign * (whole + Fraction(self.dice.between(1, below - 1), below))
+
+    def _flattened(self, A: Matrix, traits: frozenset[str]) -> Matrix:
+        """A with one column made a combination of the others, or zero if it has a pattern."""
+        if A.height < A.width:
+            return self._flattened(A.T, traits).T
+        lost = self.dice.between(0, A.width - 1)
+        unit = Matrix.unit(A.width, lost)
+        patterned = not traits.isdisjoint(["diagonal", "upper triangular", "lower triangular"])
+        v = unit if patterned else self.plain(A.width, 1)
+        G = Matrix.identity(A.width) - (v + unit * (1 - v[lost, 0])) @ unit.T
+        return G.T @ A @ G if "symmetric" in traits else A @ G
+
+    def _orthogonal(self, size: int, traits: frozenset[str]) -> Matrix:
+        """Cayley's (I + S)⁻¹(I - S), for a skew S, with some columns' signs changed."""
+        I = Matrix.identity(size)
+        if "symmetric" in traits:
+            return I - self._projection(size, traits) * 2
+        signs = Matrix(size, 1, [self.dice.pick([-1, 1]) for _ in range(size)]).as_diagonal()
+        B = self.plain(size, size, traits | {"upper triangular"})
+        S = I * 0 if "upper triangular" in traits else B - B.T
+        return exact.solve(I + S, I - S) @ signs
+
+    def _projection(self, size: int, traits: frozenset[str]) -> Matrix:
+        """B(CB)⁺C, which is idempotent, and symmetric if C is Bᵀ."""
+        proper = size > 1 and self.style is not Style.VARIED
+        rank = self.dice.between(1, size - 1) if proper else self.dice.between(0, size)
+        rank = size if "invertible" in traits and "idempotent" in traits else rank
+        if "diagonal" in traits:
+            return Matrix(size, 1, [self.dice.between(0, 1) for _ in range(size)]).as_diagonal()
+        B = self.plain(size, rank)
+        C = B.T if "symmetric" in traits else self.plain(rank, size)
+        return B @ exact.pseudoinverse(C @ B) @ C
