@@ -35,3 +35,8 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted([*__all__, *_PACKAGES])
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """``%load_ext lsqlab`` gives a notebook the ``%%answer`` cell magic."""
+    import_module("lsqlab.exercises.notebook").load_ipython_extension(shell)

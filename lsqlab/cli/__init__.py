@@ -19,7 +19,8 @@ def application() -> typer.Typer:
     app.callback(help="Least squares, with nothing taken on trust.")(lambda: None)
     for module in iter_modules(__path__):
         if not module.name.startswith("_"):
-            app.command(module.name)(import_module(f"{__name__}.{module.name}").command)
+            home = import_module(f"{__name__}.{module.name}")
+            app.command(module.name, context_settings=getattr(home, "SETTINGS", None))(home.command)
     return app
 
 

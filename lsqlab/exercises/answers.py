@@ -1,0 +1,155 @@
+"""Turns what a student gave into a text for each part, and has each judged."""
+
+import inspect
+import re
+from collections.abc import Iterator
+from functools import cache
+from numbers import Number
+from textwrap import dedent
+from typing import Any
+
+from lsqlab.algebra.verdict import Status
+from lsqlab.errors import LsqlabError
+from lsqlab.exercises.kinds import Derivation, Part
+from lsqlab.exercises.kinds.part import LONGEST_ANSWER
+from lsqlab.exercises.results import Feedback, Result
+from lsqlab.exercises.runner import Runner
+
+_LABEL = re.compile(
+    r"""[ \t\#*]* (?: (?i: part [ ]* \(? ([a-z]) \b \)? ) | \(? ([a-z]) \) | ([a-z]) (?=[.:]) )
+    [.:]? \** (?: [ \t]+ | $ )""",
+    re.VERBOSE,
+)
+
+
+def as_text(answer: Any) -> str:
+    """What a student would have typed for a value, a function or a list of lines."""
+    if answer is None or isinstance(answer, str):
+        return answer or ""
+    if inspect.isfunction(answer):
+        try:
+            return dedent(inspect.getsource(answer))
+        except OSError as error:
+            raise LsqlabError("The function's source is not to be had. Give it as text.") from error
+    if isinstance(answer, dict):
+        return "\n".join(f"{name} = {as_text(value)}" for name, value in answer.items())
+    if hasattr(answer, "tolist"):
+        answer = answer.tolist()
+    if isinstance(answer, list | tuple):
+        if all(isinstance(line, str) for line in answer):
+            return "\n".join(answer)
+        return f"[{', '.join(as_text(item) for item in answer)}]"
+    if isinstance(answer, Number):
+        return str(answer)
+    raise LsqlabError(f"An answer is text, numbers or a function, not {type(answer).__name__}.")
+
+
+def labelled(texts: dict[str, str]) -> str:
+    """One text for all the parts, which `by_label` takes apart again."""
+    if list(texts) == [""]:
+        return texts[""]
+    gaps = {label: "\n" if "\n" in text else " " for label, text in texts.items()}
+    return "\n\n".join(f"({label}){gaps[label]}{text}" for label, text in texts.items())
+
+
+def by_label(text: str, parts: tuple[Part, ...]) -> dict[str, str]:
+    """The text under each label. Other lines are blanked, so each line keeps its number."""
+    labels = [part.label for part in parts]
+    lines = text.replace("\r\n", "\n").split("\n")
+    owners: list[str] = []
+    owner = ""
+    for i, line in enumerate(lines):
+        match = _LABEL.match(line)
+        label = (match[1] or match[2] or match[3]).lower() if match else ""
+        in_code = owner and parts[labels.index(owner)].kind == "code"
+        if match and label in labels and not (in_code and line[0] in " \t"):
+            owner, lines[i] = label, line[match.end() :]
+        owners.append(owner)
+    if not (first := next(filter(None, owners), "")):
+        return {}
+    # Lines above the first label answer part (a) if it has no label, or else set it up.
+    if labels[0] not in owners or parts[labels.index(first)].kind in ("derivation", "code"):
+        above = first if labels[0] in owners else labels[0]
+        owners = [owner or above for owner in owners]
+    return {
+        label: "\n".join(line * (owner == label) for line, owner in zip(lines, owners, strict=True))
+        for label in labels
+        if label in owners
+    }
+
+
+def judged_in_parts(
+    answer: str | dict[str, str], parts: tuple[Part, ...], runner: Runner | None
+) -> Result:
+    """Judge every part. Of the ways to share out a text with no labels, the best one counts."""
+
+    @cache
+    def judged(index: int, text: str, earlier: str = "") -> Feedback:
+        part = parts[index]
+        if part.kind not in ("derivation", "code"):
+            text = text.strip()
+        found = part.check(text, runner)
+        if found.status == Status.INVALID and earlier.strip() and isinstance(part, Derivation):
+            return part.knowing(earlier).check(text)
+        return found
+
+    def result(texts: list[str]) -> Result:
+        earlier = ["\n".join(texts[:i]) for i in range(len(texts))]
+        return Result(tuple(map(judged, range(len(texts)), texts, earlier)))
+
+    def shared_out(pieces: list[str]) -> list[str]:
+        """Give each piece to a part that it answers; the rest fill the free parts in order."""
+        texts = [""] * len(parts)
+        left = []
+        for piece in pieces:
+            free = [i for i, part in enumerate(parts) if not texts[i] and part.kind in _TELLING]
+            home = next((i for i in free if judged(i, piece).status == Status.CORRECT), None)
+            if home is None:
+                left.append(piece)
+            else:
+                texts[home] = piece
+        return [text or (left.pop(0) if left else "") for text in texts]
+
+    def readings(text: str) -> Iterator[list[str]]:
+        for pieces in (_pieces(text, r"\n\s*\n"), _pieces(text, r"\n")):
+            if len(pieces) == len(parts):
+                yield pieces
+        if sum(part.kind == "derivation" for part in parts) > 1:
+            yield [text * (part.kind == "derivation") for part in parts]
+        pieces = _pieces(text, r"\n\s*\n")
+        yield shared_out(pieces if len(pieces) < len(parts) else [text])
+
+    if isinstance(answer, str):
+        if not parts[0].label or len(answer) > LONGEST_ANSWER * len(parts):
+            return result([answer] * len(parts))
+        text = answer
+        if not (answer := by_label(text, parts)):
+            return _best(map(result, readings(text)))
+    return result([answer.get(part.label, "") for part in parts])
+
+
+# An answer of these kinds shows by itself which part it is for. A letter or a number does not,
+# and trying it against every part would reward a guess.
+_TELLING = ("derivation", "expression", "example", "code")
+
+
+def _best(results: Iterator[Result]) -> Result:
+    def merit(result: Result) -> tuple[Any, ...]:
+        return result.marks, -sum(part.status == Status.INVALID for part in result.parts)
+
+    seen = []
+    for result in results:
+        if result.status == Status.CORRECT:
+            return result
+        seen.append(result)
+    return max(seen, key=merit)
+
+
+def _pieces(text: str, separator: str) -> list[str]:
+    """The pieces that are not blank, each after blank lines that keep its line numbers."""
+    pieces, start = [], 0
+    for end in [*(match.end() for match in re.finditer(separator, text)), len(text)]:
+        if text[start:end].strip():
+            pieces.append("\n" * text.count("\n", 0, start) + text[start:end])
+        start = end
+    return pieces

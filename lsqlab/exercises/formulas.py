@@ -1,0 +1,73 @@
+"""The values of an author's formulas: matrix algebra, with the helpers allowed anywhere in it."""
+
+import re
+from inspect import signature
+from typing import Any
+
+from lsqlab import algebra
+from lsqlab.errors import LsqlabError
+from lsqlab.exercises.helpers import HELPERS
+from lsqlab.exercises.values import Matrix, Values, entries, shape
+
+NAME = r"[^\W\d]\w*"
+DEFINITION = re.compile(rf"({NAME})\s*:=\s*(.+)")
+
+_CALL = re.compile(rf"(?<![\w\\])({'|'.join(HELPERS)})\(")
+
+
+def value_of(formula: str, values: Values, notation: str) -> Matrix:
+    """The exact value of a formula."""
+    text, values = _without_helpers(formula, values, notation)
+    if text.strip() in values:
+        return values[text.strip()]
+    return algebra.evaluate(text, plain(values), algebra.Notation.parse(notation))
+
+
+def is_true(claim: str, values: Values, notation: str) -> bool:
+    """Whether an equation or inequality holds."""
+    text, values = _without_helpers(claim, values, notation)
+    return algebra.holds(text, plain(values), algebra.Notation.parse(notation))
+
+
+def plain(values: Values) -> dict[str, Any]:
+    """Each value as a number, a list or a list of rows."""
+    return {name: _plain(value) for name, value in values.items()}
+
+
+def outermost(text: str, separators: str) -> list[str]:
+    """Split at the separators that stand outside all brackets.
+
+    >>> outermost("1, f(x, y), [2, 3]", ",")
+    ['1', 'f(x, y)', '[2, 3]']
+    """
+    pieces, depth, start = [], 0, 0
+    for i, character in enumerate(text):
+        depth += (character in "([{") - (character in ")]}")
+        if depth == 0 and character in separators:
+            pieces.append(text[start:i].strip())
+            start = i + 1
+    return [*pieces, text[start:].strip()]
+
+
+def _plain(value: Matrix) -> Any:
+    if shape(value)[1] > 1:
+        return [list(row) for row in value]
+    return entries(value) if len(value) > 1 else value[0][0]
+
+
+def _without_helpers(text: str, values: Values, notation: str) -> tuple[str, Values]:
+    """Work out each call of a helper, and put a new name for its value in its place."""
+    while call := _CALL.search(text):
+        inside, *after = outermost(text[call.end() - 1 :], ")")
+        if not after:
+            raise LsqlabError(f"The bracket after '{call[1]}' is never closed.")
+        arguments = [value_of(item, values, notation) for item in outermost(inside[1:], ",")]
+        try:
+            signature(HELPERS[call[1]]).bind(*arguments)
+        except TypeError as error:
+            raise LsqlabError(f"{call[1]}: {error}.") from error
+        name = "helper" + "z" * len(values)
+        values = {**values, name: HELPERS[call[1]](*arguments)}
+        closing = text.index(")", call.end() - 1 + len(inside))
+        text = f"{text[: call.start()]} {name} {text[closing + 1 :]}"
+    return text, values
