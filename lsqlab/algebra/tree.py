@@ -158,6 +158,14 @@ class Node:
         return frozenset([self.op]).union(*(node.ops for node in below))
 
     @cached_property
+    def names(self) -> frozenset["Node"]:
+        """Every primitive name used here, through definitions, even one that is averaged over."""
+        if self.meaning is not None:
+            return self.meaning.names
+        own = frozenset([self] if self.op == "sym" else [])
+        return own.union(*(arg.names for arg in self.args))
+
+    @cached_property
     def weight(self) -> int:
         """How many nodes there are when every definition is opened."""
         if self.meaning is not None:
@@ -261,3 +269,9 @@ def units_of(index: Node, node: Node) -> Iterator[Node]:
         yield node
     for part in node.args if node.meaning is None else (node.meaning,):
         yield from units_of(index, part)
+
+
+def random_names(*nodes: Node) -> list[Node]:
+    """The random primitives that occur in `nodes`, within moments too, in order of name."""
+    found = {name for node in nodes for name in node.names if name.data.law}
+    return sorted(found, key=lambda name: name.data.name)
