@@ -1,0 +1,1 @@
+"""Assignments, submissions, the sandbox, marks and learning platforms."""
