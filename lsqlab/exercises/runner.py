@@ -4,14 +4,10 @@ Neither runner here is a sandbox: they are for checking one's own code. Marking 
 """
 
 import os
-import signal
-import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from inspect import getsource
-from tempfile import TemporaryDirectory, TemporaryFile
-from threading import Timer
 from time import monotonic
 from types import FrameType
 from typing import Any
@@ -42,6 +38,11 @@ class RunFailed(LsqlabError):
 
 def in_child(request: str, seconds: float) -> str:
     """Run the code in a new Python, in an empty folder, with limits on time, memory and output."""
+    # The browser never comes here, and would be slower to start if it loaded these.
+    import subprocess
+    from tempfile import TemporaryDirectory, TemporaryFile
+    from threading import Timer
+
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     with (
         TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
@@ -104,11 +105,13 @@ def default_runner() -> Runner:
     return in_process if sys.platform == "emscripten" else in_child
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
+def _end(process: Any) -> None:
     """End the process, and any that it started."""
+    from signal import Signals
+
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
+            os.killpg(process.pid, Signals.SIGKILL)
     process.kill()
     process.wait()
 
