@@ -2,13 +2,17 @@
 
 import gc
 import json
+import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from lsqlab.errors import LsqlabError
+from lsqlab.numeric.errors import FitWarning
 
 _PICTURES = (".png", ".svg", ".pdf")
 
@@ -29,21 +33,35 @@ def command(
     """Fit a linear model to a file of data."""
     if plot is not None and plot.suffix.lower() not in _PICTURES:
         raise LsqlabError(f"--plot needs a name ending in {', '.join(_PICTURES)}, not {plot}")
-    # Most of a small fit's time goes on imports, and a quarter of that on searching the imported
-    # modules for garbage, then and at exit. There is none to find.
-    gc.disable()
-    from lsqlab.numeric import FitWarning, lm
+    # Each warning is repeated in the notes.
+    with (
+        _without_garbage_collection(),
+        warnings.catch_warnings(action="ignore", category=FitWarning),
+    ):
+        from lsqlab.numeric import lm
 
-    gc.freeze()
-    gc.enable()
-
-    with warnings.catch_warnings(action="ignore", category=FitWarning):  # they are in the notes
         fit = lm(formula, file, weights, method, sheet=sheet, decimal=decimal)
-    if robust is not None:
-        fit = fit.robust(robust)
+        if robust is not None:
+            fit = fit.robust(robust)
+        report = json.dumps(fit.to_dict()) if as_json else str(fit.summary())
     if plot is not None:
         _draw(fit, plot)
-    print(json.dumps(fit.to_dict()) if as_json else fit.summary())
+    encoding = sys.stdout.encoding or "utf-8"
+    print(report.encode(encoding, "replace").decode(encoding))
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Searching imported modules and a file's rows for garbage takes a quarter of the time.
+
+    There is none to find, so the search is paused, and what was made is left out of later ones.
+    """
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _draw(fit: Any, path: Path) -> None:

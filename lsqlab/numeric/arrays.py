@@ -11,13 +11,14 @@ from lsqlab.numeric.errors import DataError
 Array = NDArray[Any]
 
 EPS = float(np.finfo(float).eps)
+LARGE = 2**17  # entries of X, above which a further pass over the data takes noticeable time
 
 
 def real(values: Any, name: str) -> Array:
     """`values` as an array of real numbers. One that already is such an array is not copied."""
     try:
-        if np.ma.isMaskedArray(values):
-            values = values.astype(float).filled(np.nan)
+        if isinstance(values, np.ma.MaskedArray):
+            values = np.ma.filled(values.astype(float), np.nan)
         array = np.asarray(values)
         if array.dtype.kind in "OUS":
             array = array.astype(float)

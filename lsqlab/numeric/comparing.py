@@ -182,7 +182,7 @@ def anova(*fits: Fit) -> Table:
 def best_subsets(fit: Fit) -> Table:
     """For each number of this fit's columns, those with least deviance. The intercept stays."""
     always = [] if fit.intercept is None else [fit.intercept]
-    candidates = [j for j in np.flatnonzero(fit.solution.kept) if j != fit.intercept]
+    candidates = [j for j in np.flatnonzero(fit.solution.kept).tolist() if j != fit.intercept]
     if len(candidates) > _MOST_CANDIDATES:
         raise DataError(f"best_subsets takes {_MOST_CANDIDATES} columns, not {len(candidates)}")
     # In the coordinates of Q the problem has only `rank` rows, and a row of zeros makes it tall.
@@ -191,7 +191,7 @@ def best_subsets(fit: Fit) -> Table:
     for size in range(len(candidates) + 1):
         subsets = list(combinations(candidates, size))
         stack = compressed[[[*always, *subset, -1] for subset in subsets]]
-        lost = np.linalg.qr(stack.transpose(0, 2, 1), mode="r")[:, -1, -1] ** 2
+        lost = np.asarray(np.linalg.qr(stack.transpose(0, 2, 1), mode="r"))[:, -1, -1] ** 2
         names.append(" + ".join(fit.names[j] for j in subsets[lost.argmin()]) or "(none)")
         extra.append(lost.min())
     deviance, rank = fit.deviance + np.array(extra), np.arange(len(names)) + len(always)

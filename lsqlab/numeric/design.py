@@ -106,7 +106,8 @@ class Design:
             raise DataError(f"a design of {n} × {k} is too large; {listed(many or ['drop terms'])}")
         X = np.empty((n, k), object if exact else float, order="F")
         for j, (_, _, columns) in enumerate(self._products(values)):
-            first, *others = [*map(rational, columns)] or [1] if exact else columns or [1]
+            columns = columns or [np.array(1)]
+            first, *others = map(rational, columns) if exact else columns
             X[:, j] = first
             for column in others:
                 X[:, j] *= column

@@ -8,6 +8,8 @@ any two of them is exact in float64, in whatever order the terms are added. So t
 product can be used, and only the products with tails, which are tiny, are rounded.
 """
 
+import math
+
 import numpy as np
 
 from lsqlab.numeric.arrays import Array
@@ -26,9 +28,15 @@ def two_sum(a: Array, b: Array) -> Pair:
     return total, (a - (total - from_b)) + (b - from_b)
 
 
+def leading(a: Array) -> Array:
+    """The first 26 bits of a. The product of two such numbers is exact."""
+    wide = a * (2.0**27 + 1)
+    return wide - (wide - a)
+
+
 def two_product(a: Array, b: Array) -> Pair:
     """a × b, entry by entry, and its rounding error (Dekker)."""
-    a1, b1 = ((wide := x * (2.0**27 + 1)) - (wide - x) for x in (a, b))
+    a1, b1 = leading(a), leading(b)
     a2, b2 = a - a1, b - b1
     rounded = a * b
     return rounded, ((a1 * b1 - rounded) + a1 * b2 + a2 * b1) + a2 * b2
@@ -42,34 +50,39 @@ def add(high: Array, *terms: Array, low: Array | float = 0.0) -> Pair:
     return two_sum(high, np.asarray(low))
 
 
-def _cut(A: Array) -> tuple[Array, Array, Array]:
-    """A = head + middle + tail. A column of either of the first two is about 2²⁶ units long."""
-    length = np.sqrt(np.einsum("ij,ij->j", A, A))
-    # Adding 1.5 × 2⁵² units, then taking them away, rounds to a whole number of units.
-    rounder = np.ldexp(1.5, np.frexp(length)[1] + 26)
-    head = A + rounder
-    head -= rounder
-    tail = A - head
-    rounder *= 2.0 ** (np.ceil(np.log2(len(A)) / 2) - 27)
-    middle = tail + rounder
+def _cut(A: Array, space: Array | None = None) -> tuple[Array, Array]:
+    """A unit for each column; and in those units A, its head, its middle and its tail."""
+    unit = np.ldexp(1.0, np.frexp(np.sqrt(np.einsum("ij,ij->j", A, A)))[1] - 26)
+    whole, head, middle, tail = parts = np.empty((4, *A.shape)) if space is None else space
+    np.multiply(A, 1 / unit, out=whole)
+    np.rint(whole, out=head)  # a column of whole numbers, at most about 2²⁶ long
+    np.subtract(whole, head, out=tail)
+    # Adding 1.5 × 2⁵² smaller units, then taking them away, rounds to a whole number of them.
+    rounder = 1.5 * 2.0 ** (math.ceil(math.log2(len(A) or 1) / 2) + 25)
+    np.add(tail, rounder, out=middle)
     middle -= rounder
     tail -= middle
-    return head, middle, tail
+    return unit, parts
 
 
 def inner(A: Array, B: Array) -> Pair:
     """AᵀB."""
-    (A1, A2, A3), (B1, B2, B3) = _cut(A), _cut(B)
-    return add(A1.T @ B1, A1.T @ B2, A2.T @ B1, A2.T @ B2, A.T @ B3 + A3.T @ (B - B3))
+    (a, (A, A1, A2, A3)), (b, (B, B1, B2, B3)) = _cut(A), _cut(B)
+    high, low = add(A1.T @ B1, A1.T @ B2, A2.T @ B1, A2.T @ B2, A.T @ B3 + A3.T @ (B - B3))
+    units = np.outer(a, b)
+    return high * units, low * units
 
 
-def gram(A: Array) -> Pair:
-    """AᵀA, in half the time of `inner`."""
-    head, middle, tail = _cut(A)
+def gram(space: Array) -> Pair:
+    """AᵀA, in half the time of `inner`. A is the first of four blocks, all overwritten."""
+    unit, (A, head, middle, tail) = _cut(space[0], space)
     cross = head.T @ middle
-    rest = A.T @ tail
-    small = rest + rest.T - tail.T @ tail
-    return add(head.T @ head, cross, cross.T, middle.T @ middle, small)
+    tail *= 0.5
+    A -= tail
+    rest = 2 * A.T.dot(tail)  # with its transpose, every product that involves a tail
+    high, low = add(head.T @ head, cross, cross.T, middle.T @ middle, rest + rest.T)
+    units = np.outer(unit, unit)
+    return high * units, low * units
 
 
 def pair_inner(A: Pair, B: Array) -> Pair:

@@ -28,13 +28,21 @@ TOKEN = re.compile(
 _SIGNS = {"^": "**", "&": "and", "&&": "and", "|": "or", "||": "or", "!": "not", "%in%": "in"}
 _CONSTANTS = {"TRUE": True, "FALSE": False, "True": True, "False": False, "T": True, "F": False}
 _ARITHMETIC: dict[type, Callable[..., Any]] = {
-    **{ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul},
-    **{ast.Div: operator.truediv, ast.Pow: operator.pow},
-    **{ast.USub: operator.neg, ast.UAdd: operator.pos},
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: operator.pow,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
 }
 _COMPARISONS: dict[type, Callable[..., Any]] = {
-    **{ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Lt: operator.lt},
-    **{ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge},
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
 }
 
 
@@ -67,7 +75,7 @@ class Variable:
             return cls(text, ast.parse(" ".join(parts), mode="eval").body, tuple(words))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise FormulaError(
-                f"cannot read {text!r}; a name with spaces or signs goes in `backticks`"
+                f"cannot read {text!r}; check its operators, and put an odd name in `backticks`"
             ) from None
 
     def word(self, placeholder: str) -> str:
@@ -146,9 +154,8 @@ class Evaluator:
             case ast.UnaryOp(ast.Not(), operand):
                 return _compare(ast.Eq(), numeric(value(operand)), 0.0)
             case ast.BoolOp(op, operands):
-                truths = np.array(
-                    [np.abs(np.sign(numeric(value(each)))) for each in operands], float
-                )
+                sides = np.broadcast_arrays(*(numeric(value(each)) for each in operands))
+                truths = np.abs(np.sign(np.array(sides, float)))
                 deciding = isinstance(op, ast.Or)  # one such operand settles it, missing or not
                 settled = (truths == deciding).any(axis=0)
                 return logical(settled == deciding, ~settled & np.isnan(truths).any(axis=0))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ def label(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return LOGICAL[int(value)]
     if isinstance(value, str) or not hasattr(value, "__float__"):
-        return str(value).strip()
+        return " ".join(normalize("NFC", str(value)).split())
     return str(int(value)) if abs(value) < 2**63 and value % 1 == 0 else f"{float(value):.15g}"
 
 

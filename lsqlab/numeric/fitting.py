@@ -19,8 +19,10 @@ from lsqlab.numeric.solution import Solution, constant_column, sum_of_squares
 from lsqlab.numeric.summary import aliasing
 
 _SMALL = 4000  # entries of X, below which the precise path costs too little to avoid
+_MOST_COLUMNS = 10_000
 _COPIED = 2**20  # bytes of X, up to which the fit keeps its own copy of the data
 _MOST_EXACT = 2e6  # of nk² + k⁵/10, which the time of rational arithmetic follows
+_UNNAMED = Layout()
 _SYNONYMS = {"qr": "householder", "mgs": "gram_schmidt"}
 
 
@@ -44,7 +46,9 @@ def fit(
     """
     if names is None and hasattr(X, "columns"):
         names = [str(name) for name in X.columns]
-    return fit_design(X, y, weights, method, covariance, Layout(names))
+    return fit_design(
+        X, y, weights, method, covariance, _UNNAMED if names is None else Layout(names)
+    )
 
 
 def fit_design(X: Any, y: Any, weights: Any, method: str, V: Any, layout: Layout) -> Fit:
@@ -55,6 +59,8 @@ def fit_design(X: Any, y: Any, weights: Any, method: str, V: Any, layout: Layout
         raise DataError(unknown("method", method, ["auto", *solvers.METHODS]))
     given = X, y, weights
     X, y = problem(X, y)
+    if X.shape[1] > _MOST_COLUMNS:
+        raise DataError(f"X has {X.shape[1]} columns, and the limit is {_MOST_COLUMNS}")
     if layout.names is not None and len(layout.names) != X.shape[1]:
         raise DataError(f"X has {X.shape[1]} columns but there are {len(layout.names)} names")
     borrowed = layout.design is None and X.nbytes > _COPIED
@@ -69,7 +75,7 @@ def fit_design(X: Any, y: Any, weights: Any, method: str, V: Any, layout: Layout
     solution = solve(*white, errors.weights)
     if method != "auto":
         if method == "exact":
-            found = _exactly(*(given if V is None else (*white, None)), solution)
+            found = _exactly(given if V is None else (*white, None), solution)
         else:
             found = _by_teaching_solver(method, *white, errors, solution)
         digits = correct_digits(found.coef[found.kept], solution.coef[found.kept])
@@ -88,8 +94,7 @@ def solve(X: Array, y: Array, weights: Array | None = None) -> Solution:
     """The default solver: the quick path where it can vouch for its answer, else the precise."""
     constant = constant_column(X)
     if X.size > _SMALL and len(X) > X.shape[1]:
-        with np.errstate(all="ignore"):  # overflow and NaN make it decline
-            found = quick.solve(X, y, weights, constant)
+        found = quick.solve(X, y, weights, constant)
         if found is not None:
             return found
     return precise.solve(X, y, weights, constant)
@@ -109,11 +114,12 @@ def _by_teaching_solver(
             f"the method {method} broke down ({error}): X is too ill conditioned for it"
         ) from None
     e = y - X @ coef
-    return replace(default, coef=coef, residuals=e, deviance=sum_of_squares(e, errors.weights))
+    return default._replace(coef=coef, residuals=e, deviance=sum_of_squares(e, errors.weights))
 
 
-def _exactly(X: Any, y: Any, weights: Any, default: Solution) -> Solution:
+def _exactly(data: tuple[Any, Any, Any], default: Solution) -> Solution:
     """The default solution, with coefficients, residuals and standard errors rounded only once."""
+    X, y, weights = data
     n, k = len(default.residuals), int(default.kept.sum())
     if n * k**2 + k**5 / 10 > _MOST_EXACT:
         raise DataError(f"a {n} × {k} problem is too large for exact arithmetic; use the default")
@@ -127,6 +133,6 @@ def _exactly(X: Any, y: Any, weights: Any, default: Solution) -> Solution:
     coef[default.kept] = beta
     unit_se[default.kept] = np.sqrt(inverse.diagonal().astype(float))
     deviance = float(e * w @ e)
-    return replace(
-        default, coef=coef, residuals=e.astype(float), deviance=deviance, unit_se=unit_se
+    return default._replace(
+        coef=coef, residuals=e.astype(float), deviance=deviance, unit_se=unit_se
     )

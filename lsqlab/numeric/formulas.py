@@ -80,10 +80,11 @@ def lm(
         if named is not None:
             weights = numeric(evaluate(read_variable(named, source)))
     X, offset = design.matrix(values, len(y), exact)
+    response = None
     if offset is not None:
-        y, offset = y - offset, offset.astype(float)
+        y, response, offset = y - offset, y.astype(float), offset.astype(float)
     labels, notes = source.labels[rows], tuple(source.notes)
-    layout = Layout(design.names, design, labels, offset, named, n - len(y), notes)
+    layout = Layout(design.names, design, labels, offset, response, named, n - len(y), notes)
     return fit_design(X, y, weights, method, covariance, layout)
 
 

@@ -6,7 +6,6 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from formulaic.transforms import poly as orthogonal_polynomials
 
 from lsqlab.numeric.arrays import Array
 from lsqlab.numeric.errors import FormulaError, listed, unknown
@@ -49,6 +48,8 @@ def _log(x: Any, base: Any = None) -> Array:
 
 
 def _poly(x: Any, degree: Any = 1, raw: Any = False, *, memory: dict[str, Any]) -> Array:
+    from formulaic.transforms import poly as orthogonal_polynomials
+
     if np.ndim(numeric(degree)) or degree not in range(1, _MOST_DEGREE + 1):
         raise FormulaError(f"the degree must be a whole number from 1 to {_MOST_DEGREE}")
     if raw:

@@ -25,7 +25,7 @@ def read_hypothesis(text: str, names: Sequence[str]) -> tuple[Array, Array, tupl
         rf"{known}|(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{{1,3}})?)"
         r"|(?P<end>[,;\n]|\Z)|(?P<sign>==?|[-+*/()])|(?P<other>[^-+*/=,;\s]+)"
     )
-    equations, parts, start = [], [], 0
+    equations, parts, start = [], list[str](), 0
     for token in tokens.finditer(text):
         kind = str(token.lastgroup)
         if kind == "other":

@@ -104,13 +104,17 @@ def predict(fit: Fit, new: Any = None, level: float = 0.95, weights: Any = 1.0) 
     if new is None:
         X, offset = fit.X, fit.layout.offset
     elif fit.layout.design is None:
+        if sorted(map(str, getattr(new, "columns", ()))) == sorted(fit.names):
+            new = np.column_stack(
+                [new[c] for c in sorted(new.columns, key=lambda c: fit.names.index(str(c)))]
+            )
         X, offset = _rows(fit, new, "the new X"), None
     else:
         X, offset = fit.layout.design.at(new)
     weights = real(weights, "weights")
     if weights.shape not in ((), (len(X),)) or not (weights > 0).all():
         raise DataError(f"weights must be one positive number, or {len(X)} of them")
-    known = np.isfinite(X).all(axis=1)
+    known = np.asarray(np.isfinite(X).all(axis=1))
     X = np.where(known[:, None], X, 0.0)
     Q = fit.solution.basis.coordinates(X)
     known &= _estimable(fit, X)

@@ -18,6 +18,7 @@ class Layout:
     design: "Design | None" = None
     labels: Any = None  # of the rows that were used
     offset: Array | None = None  # the part of the mean that has no coefficient
+    response: Array | None = None  # y itself, where the fit is of y less an offset
     weights: str | None = None  # as the user named them
     dropped: int = 0  # rows with missing values
     notes: tuple[str, ...] = ()

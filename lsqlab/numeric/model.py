@@ -47,7 +47,7 @@ class Fit(Shown):
     def y(self) -> Array:
         """The response."""
         self._require_unchanged()
-        return self._y + (0 if self.layout.offset is None else self.layout.offset)
+        return self._y.copy() if self.layout.response is None else self.layout.response
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -12,7 +12,19 @@ from lsqlab.numeric.diagnostics import pearson
 from lsqlab.numeric.errors import DataError, unknown
 from lsqlab.numeric.model import Fit
 from lsqlab.numeric.shrinkage import RidgePath
-from lsqlab.numeric.style import BLUE, GOLD, GREEN, GREY, ORANGE, PINK, SKY, STYLE, use_style
+from lsqlab.numeric.style import (
+    BLUE,
+    COLOURS,
+    GOLD,
+    GREEN,
+    GREY,
+    ORANGE,
+    PINK,
+    SKY,
+    STYLE,
+    use_style,
+)
+from lsqlab.numeric.tables import number
 
 __all__ = [
     "BLUE",
@@ -37,7 +49,7 @@ __all__ = [
 _MOST_POINTS = 20_000
 _MOST_PANELS = 24
 _MARKERS = "o^sDvP"
-_styled = plt.rc_context(STYLE)
+_styled: Any = plt.rc_context(STYLE)
 
 
 def _plain(text: Any) -> str:
@@ -121,7 +133,9 @@ def fit(model: Fit, x: str | None = None, level: float = 0.95, ax: Axes | None =
     design = model.layout.design
     ax = _axes(ax, x, design.formula.response.text if design else "y")
     group = next((name for name in levels if name != x and len(levels[name]) <= 6), None)
-    held = {n: levels[n][0] if n in levels else c.mean() for n, c in columns.items()}
+    held: dict[str, Any] = {
+        n: levels[n][0] if n in levels else c.mean() for n, c in columns.items()
+    }
     grid = levels[x] if x in levels else np.linspace(columns[x].min(), columns[x].max(), 200)
     groups = levels[group] if group else [None]
 
@@ -132,7 +146,7 @@ def fit(model: Fit, x: str | None = None, level: float = 0.95, ax: Axes | None =
             new = np.column_stack(np.broadcast_arrays(*(new.get(n, ones) for n in model.names)))
         band = model.predict(new, level)
         rows = columns[group] == i if group else slice(None)
-        colour = f"C{i}"
+        colour = COLOURS[i]
         look = {"color": colour, "marker": _MARKERS[i], "label": _plain(value) if group else None}
         if x in levels:
             dodge = 0.6 * ((i + 0.5) / len(groups) - 0.5)
@@ -156,7 +170,9 @@ def fit(model: Fit, x: str | None = None, level: float = 0.95, ax: Axes | None =
     if ax.get_legend_handles_labels()[0]:
         ax.legend(title=group and _plain(group), fontsize="small", loc=_corner(model, columns[x]))
     fixed = [
-        f"{n} = {v if n in levels else f'{v:.3g}'}" for n, v in held.items() if n not in (x, group)
+        f"{n} = {v if n in levels else number(v, 3)}"
+        for n, v in held.items()
+        if n not in (x, group)
     ]
     if fixed:
         shown = ", ".join(fixed) if len(fixed) < 4 else "typical values of the other variables"
@@ -189,7 +205,7 @@ def normal_quantiles(model: Fit, ax: Axes | None = None) -> Figure:
 
     ax = _axes(ax, "normal quantile", "standardised residual")
     r = model.rstandard
-    n = np.count_nonzero(~np.isnan(r))
+    n = int(np.count_nonzero(~np.isnan(r)))
     quantiles = np.full(len(r), np.nan)
     quantiles[np.argsort(r)[:n]] = ndtri((np.arange(n) + 0.5) / max(n, 1))
     ax.axline((0, 0), slope=1, color=GREY, linewidth=0.8, linestyle=":")
@@ -264,7 +280,7 @@ def overview(model: Fit) -> Figure:
 @_styled
 def added_variables(model: Fit, names: list[str] | None = None) -> Figure:
     """For each column, y against that column once the others are taken out of both."""
-    every = [j for j in np.flatnonzero(model.solution.kept) if j != model.intercept]
+    every = [j for j in np.flatnonzero(model.solution.kept).tolist() if j != model.intercept]
     chosen = every if names is None else [*map(model.index, names)]
     if not 0 < len(chosen) <= _MOST_PANELS:
         raise DataError(f"choose from 1 to {_MOST_PANELS} columns with names=[...]")
@@ -275,7 +291,7 @@ def added_variables(model: Fit, names: list[str] | None = None) -> Figure:
         x, y = model.added_variable(j)
         ax = _axes(figure.add_subplot(down, across, panel), f"{model.names[j]}, adjusted", "")
         ax.set_ylabel("response, adjusted" if (panel - 1) % across == 0 else "")
-        ax.set_title(f"slope {model.coef[j]:.3g}")
+        ax.set_title(f"slope {number(model.coef[j], 3)}")
         _points(ax, x, y)
         ends = np.array([x.min(), x.max()])
         ax.plot(ends, model.coef[j] * ends, color=ORANGE)

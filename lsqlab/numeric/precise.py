@@ -7,15 +7,15 @@ Forming XᵀX squares the condition number, so form it with twice the digits. Th
 2. Column j of T is (−c, 1)/d, where c predicts column j of X from the earlier ones and d is the
    length of what is left over. A huge column of T thus marks a dependent column of X.
 3. Solve Gβ = XᵀWy by iterative refinement, with β and the equations' residual in pairs.
+4. Unless X is large, correct β once more from X itself, which rounding in G has not touched.
 """
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
 from lsqlab.numeric import doubled
-from lsqlab.numeric.arrays import EPS, Array, blocks, lengths, require_finite
+from lsqlab.numeric.arrays import EPS, LARGE, Array, blocks, lengths, require_finite
 from lsqlab.numeric.doubled import Pair
 from lsqlab.numeric.errors import DataError
 from lsqlab.numeric.solution import Basis, Shift, Solution, inverse_factor, sum_of_squares
@@ -35,28 +35,48 @@ def solve(X: Array, y: Array, weights: Array | None, constant: int | None) -> So
     c = shift.column
     moved = shift.amounts / shift.value * scale / scale[c]
     norms = np.sqrt(np.abs(high.diagonal()[:k] + moved * (2 * high[c, :k] + moved * high[c, c])))
-    kept, T, S = _independent((high[:k, :k], low[:k, :k]), norms)
-    basis = Basis(shift, T, 4 * k * EPS + 1e-30 * np.sum((T.T * norms) ** 2), scale, S)
-
-    b = high[:k, k:], low[:k, k:]
-    beta = _refined((high[:k, :k], low[:k, :k]), b, T @ S)
+    G, b = (high[:k, :k], low[:k, :k]), (high[:k, k:], low[:k, k:])
+    kept, T, S = _independent(G, norms, np.arange(k) < 2 * len(y))
+    if len(S) < len(y) and k > 2 * len(y):  # else the first columns already fit every row
+        kept, T, S = _independent(G, norms, np.ones(k, bool))
+    magnification = float(np.sum((T.T * norms) ** 2))  # about κ²
+    basis = Basis(shift, T, 4 * k * EPS + 1e-30 * magnification, scale, S)
     effects = doubled.pair_inner(b, T)[0][0] @ S / y_scale
-    e = np.empty(len(y))
-    for rows, Z in _scaled(X, y, shift, np.append(scale, y_scale)):
-        fitted, rest = doubled.combine(Z[:, :k], beta[0][:, 0])
-        e[rows] = (Z[:, k] - fitted - (rest + Z[:, :k] @ beta[1][:, 0])) / y_scale
 
-    coef = beta[0][:, 0] * scale / y_scale
+    L = T @ S
+    coef, rest = (part[:, 0] * scale / y_scale for part in _refined(G, b, L))
+    if magnification > 1e10 and X.size <= LARGE:
+        Z = (X - shift.amounts) * scale
+        step = L.T @ _gradient(
+            Z, y * y_scale, weights, (coef / scale * y_scale, rest / scale * y_scale)
+        )
+        coef, rest = doubled.two_sum(coef, rest + L @ step * scale / y_scale)
+
+    e = np.empty(len(y))
+    for rows in blocks(*X.shape):
+        Z = X[rows] - shift.amounts if shift.amounts.any() else X[rows]
+        fitted, remainder = doubled.combine(Z, coef)
+        e[rows] = y[rows] - fitted - (remainder + Z @ rest)
     if shift.amounts.any():
-        coef[c] = _intercept(beta, shift, scale / y_scale)
+        coef[c] = _intercept(coef, rest, shift)
     deviance = sum_of_squares(e, weights)
     unit_se = lengths(basis.root())
     return Solution(coef, e, deviance, kept, basis, effects, unit_se, norms / scale, constant)
 
 
+def _extreme(choose: np.ufunc, X: Array) -> Array:
+    """The least or greatest of each column. Whole blocks compare much faster than short rows."""
+    parts = blocks(*X.shape)
+    found = X[next(parts)].astype(float)
+    for rows in parts:
+        top = found[: rows.stop - rows.start]
+        choose(top, X[rows], out=top)
+    return choose.reduce(found)
+
+
 def _shift_and_scale(X: Array, y: Array, constant: int | None) -> tuple[Shift, Array]:
     """Changes to [X y] that involve no rounding: every scale is a power of two."""
-    least, most = X.min(axis=0).astype(float), X.max(axis=0).astype(float)
+    least, most = _extreme(np.minimum, X), _extreme(np.maximum, X)
     if not np.isfinite([least, most]).all():
         require_finite(X, "X")
     require_finite(y, "y")
@@ -73,23 +93,20 @@ def _shift_and_scale(X: Array, y: Array, constant: int | None) -> tuple[Shift, A
     return shift, np.ldexp(1.0, -np.frexp(np.append(sizes, size))[1].clip(-1000, 1000))
 
 
-def _scaled(X: Array, y: Array, shift: Shift, scale: Array) -> Iterator[tuple[slice, Array]]:
-    """[X y], shifted and scaled, a block of rows at a time."""
-    for rows in blocks(*X.shape):
-        Z = np.empty((rows.stop - rows.start, len(scale)), order="F")
-        Z[:, :-1], Z[:, -1] = X[rows], y[rows]
-        if shift.amounts.any():
-            Z[:, :-1] -= shift.amounts
-        Z *= scale
-        yield rows, Z
-
-
 def _gram(X: Array, y: Array, weights: Array | None, shift: Shift, scale: Array) -> Pair:
     """[X y]ᵀW[X y], after shifting and scaling."""
     total = np.zeros((len(scale), len(scale))), np.zeros((len(scale), len(scale)))
-    for rows, Z in _scaled(X, y, shift, scale):
+    parts = list(blocks(len(X), max(X.shape[1], 16)))  # shorter blocks have smaller tails
+    memory = np.empty((4, parts[0].stop, len(scale)))  # fresh memory for each block would be slow
+    for rows in parts:
+        space = memory[:, : rows.stop - rows.start]
+        Z = space[0]
+        Z[:, :-1], Z[:, -1] = X[rows], y[rows]
+        if shift.amounts.any():
+            Z -= np.append(shift.amounts, 0)
+        Z *= scale
         if weights is None:
-            high, low = doubled.gram(Z)
+            high, low = doubled.gram(space)
         else:
             high, low = doubled.pair_inner(doubled.two_product(weights[rows, None], Z), Z)
         total = doubled.add(total[0], high, low=total[1] + low)
@@ -99,24 +116,25 @@ def _gram(X: Array, y: Array, weights: Array | None, shift: Shift, scale: Array)
 def _orthonormaliser(G: Pair, T: Array) -> tuple[Array, Array]:
     """From a first guess T, a better T and a small correction S with (TS)ᵀG(TS) = I."""
     identity = np.eye(len(T))
-    for _ in range(8):
+    for _ in range(6):
         M = doubled.pair_inner(doubled.pair_inner(G, T), T)[0]
         size = np.sqrt(np.abs(M.diagonal()))
         M = M / np.outer(size, size)
-        if np.abs(M - identity).sum(axis=0).max(initial=0) < 0.25:
-            return T, inverse_factor(M) / size[:, None]
         # A little added to the diagonal stops rounding from making a pivot negative.
-        T = T @ (inverse_factor(M + 8 * len(M) * EPS * identity) / size[:, None])
-    raise np.linalg.LinAlgError("the orthonormal basis did not converge")
+        S = inverse_factor(M + 8 * len(M) * EPS * identity)
+        if np.vecdot(S, S).max(initial=0) < 1.5:
+            return T, inverse_factor(M) / size[:, None]
+        last, T = T, T @ (S / size[:, None])
+    return last, S / size[:, None]  # as orthonormal as a T of floats can be
 
 
-def _independent(G: Pair, norms: Array) -> tuple[Array, Array, Array]:
+def _independent(G: Pair, norms: Array, candidates: Array) -> tuple[Array, Array, Array]:
     """Which columns to keep, with T and S for them."""
 
     def among(keep: Array) -> Pair:
         return G[0][np.ix_(keep, keep)], G[1][np.ix_(keep, keep)]
 
-    kept = G[0].diagonal() > 0
+    kept = candidates & (G[0].diagonal() > 0)
     high, low = among(kept)
     # With this ridge a dependent column still has a pivot, which the ridge itself supplies.
     ridge = ALIAS_TOLERANCE * norms[kept]
@@ -134,21 +152,28 @@ def _refined(G: Pair, b: Pair, L: Array) -> Pair:
     """The solution of Gβ = b, given that G⁻¹ is nearly LLᵀ."""
     beta = np.zeros_like(b[0]), np.zeros_like(b[0])
     shortfall, last = b[0], np.inf
-    while 0 < (size := float(np.linalg.norm(step := L.T @ shortfall))) < last / 4:
+    enough = 1e-30 * np.linalg.norm(L.T @ shortfall)
+    while enough < (size := float(np.linalg.norm(step := L.T @ shortfall))) < last / 4:
         beta = doubled.add(beta[0], L @ step, low=beta[1])
         high, low = doubled.pair_inner(G, beta[0])
         shortfall = doubled.add(b[0], -high, low=b[1] - low - G[0] @ beta[1])[0]
-        if last == np.inf:
-            enough = size * 1e-30
-        if size < enough:
-            break
         last = size
     return beta
 
 
-def _intercept(beta: Pair, shift: Shift, scale: Array) -> float:
-    """The coefficient of the constant column, once the shift is undone."""
+def _gradient(Z: Array, y: Array, weights: Array | None, beta: Pair) -> Array:
+    """ZᵀW(y − Zβ), rounded only at the end."""
+    high, low = doubled.inner(Z.T, beta[0][:, None])
+    e, rest = doubled.add(y[:, None], -high, low=-low - Z @ beta[1][:, None])
+    if weights is not None:
+        e, error = doubled.two_product(e, weights[:, None])
+        rest = error + rest * weights[:, None]
+    return doubled.pair_inner((e, rest), Z)[0][0]
+
+
+def _intercept(coef: Array, rest: Array, shift: Shift) -> float:
+    """The coefficient of the constant column once the shift is undone, from the pair given."""
     taken = shift.amounts.copy()
     taken[shift.column] = -shift.value
-    high, low = doubled.two_product(beta[0][:, 0], taken * scale)
-    return -math.fsum([*high, *low, beta[1][:, 0] @ (taken * scale)]) / shift.value
+    high, low = doubled.two_product(coef, taken)
+    return -math.fsum([*high, *low, rest @ taken]) / shift.value

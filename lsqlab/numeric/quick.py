@@ -6,122 +6,168 @@ path measures the conditioning as it goes, and declines when 13 digits are in do
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
 from lsqlab.numeric import doubled
-from lsqlab.numeric.arrays import EPS, Array, blocks
-from lsqlab.numeric.solution import Basis, Shift, Solution, inverse_factor, sum_of_squares
+from lsqlab.numeric.arrays import EPS, LARGE, Array, blocks, lengths
+from lsqlab.numeric.solution import Basis, Shift, Solution, inverse_factor
 
 _MOST_INFLATION = 1e6  # of any variance; standard errors then keep about 10 digits
-_TOLERANCE = 5e-14  # in a coefficient, against itself or its standard error if that is larger
+_TOLERANCE = 2e-14  # the relative error allowed in a coefficient
+_AVERAGE = np.full(32, 1 / 32)
+
+Blocks = Callable[[], Iterator[tuple[slice, Array]]]
 
 
+@np.errstate(all="ignore")  # overflow and NaN end in a refusal
 def solve(X: Array, y: Array, weights: Array | None, constant: int | None) -> Solution | None:
     """The solution, or None if this path cannot vouch for it."""
     n, k = X.shape
     shift, level = _shift(X, y, constant)
-    G, b = np.zeros((k, k)), np.zeros(k)
-    for rows, Z in _shifted(X, shift):
-        target = y[rows] - level
-        if weights is not None:
-            root = np.sqrt(weights[rows])
-            Z *= root[:, None]
-            target *= root
-        G += Z.T @ Z
-        b += target @ Z
+    shifted = _shifted(X, shift)
+    if X.size > LARGE and n > 32 * k and _hopeless(X, shift):
+        return None
+    e = y - level  # to be turned into the residuals
+    G, b = _normal_equations(shifted, e, weights)
     squares = G.diagonal()
-    if not (squares.min() > 1e-150 and squares.max() < 1e150):  # NaN fails this too
+    if not all(1e-150 < square < 1e150 for square in squares.tolist()):
         return None
     try:
         T = inverse_factor(G)
     except np.linalg.LinAlgError:
         return None
-    inflation = (np.einsum("ij,ij->i", T, T) * squares).max()
+    inflation = max((np.vecdot(T, T) * squares).tolist())
     if not inflation < _MOST_INFLATION:
         return None
 
-    basis = Basis(shift, T, error=4 * k * EPS * inflation)
-    L = basis.root()
-    unit_se = np.sqrt(np.einsum("ij,ij->i", L, L))
-    beta = T @ (b @ T)
-    e = np.empty(n)
+    L = shift.undo(T)
+    unit_se = np.sqrt(np.vecdot(L, L))
+    effects = b.dot(T)
+    beta = T.dot(effects)
+    # Rounding each fitted value acts like extra noise in y; rounding ZᵀWe, like a change in Z.
+    noise = EPS * math.sqrt((beta * beta).dot(squares) / n)
+    # A coefficient within this many standard errors of zero is judged as if it were that far out.
+    floor = 1 if X.size > LARGE else 0.08
     for exactly in (False, True):
-        step = _gradient(X, y, weights, shift, level, beta, e, exactly) @ T
-        coef = _original(beta, T @ step, shift, level)
-        deviance = sum_of_squares(e, weights)
-        # Rounding each fitted value acts like extra noise in y; rounding ZᵀWe, like a change in Z.
-        noise = EPS * np.sqrt((beta * beta) @ squares / n) * (1e-6 if exactly else 1)
-        s = np.sqrt(deviance / n)
-        error = unit_se * (noise + EPS * s * np.sqrt(inflation) / 4)
-        if (error <= _TOLERANCE * np.maximum(np.abs(coef), s * unit_se)).all():
+        if exactly:  # the fit is so close that the noise shows
+            noise *= 1e-6
+            _exact_residuals(X, y, shift, level, beta, e)
+        gradient, deviance = _sweep(shifted, e, None if exactly else beta, weights)
+        step = gradient.dot(T)
+        coef = _unshifted(beta, T.dot(step), shift, level)
+        s = math.sqrt(deviance / n)
+        error = noise + EPS * s * math.sqrt(inflation)  # in units of unit_se
+        if error <= _TOLERANCE * floor * s or error <= _TOLERANCE * np.abs(coef / unit_se).min():
             break
     else:
         return None
-    if not step @ step <= 1e-22 * deviance < 1e280:  # e predates the step, which must not matter
-        for rows, Z in _shifted(X, shift):
-            e[rows] -= Z @ (T @ step)
-        deviance = sum_of_squares(e, weights)
+    if not 1e-280 < deviance < 1e280:
+        return None
+    if step.dot(step) > 1e-22 * deviance:  # the correction matters to the residuals too
+        deviance = _sweep(shifted, e, T.dot(step), weights)[1]
 
-    c, moved = shift.column, shift.amounts / shift.value
-    effects = (G @ beta + G[c] * (level / shift.value)) @ T + step
-    norms = np.sqrt(np.abs(squares + moved * (2 * G[c] + moved * G[c, c])))
-    return Solution(coef, e, deviance, np.ones(k, bool), basis, effects, unit_se, norms, constant)
+    ones = G[shift.column] / shift.value  # ZᵀW1
+    effects += step + ones.dot(T) * level
+    total = ones[shift.column] / shift.value
+    norms = np.sqrt(squares + shift.amounts * (ones + ones + shift.amounts * total))
+    basis = Basis(shift, T, error=4 * k * EPS * inflation)
+    return Solution(coef, e, deviance, squares > 0, basis, effects, unit_se, norms, constant)
 
 
 def _shift(X: Array, y: Array, constant: int | None) -> tuple[Shift, float]:
     """Roughly the mean of each column, and of y. Any value near the mean does as well."""
     if constant is None:
         return Shift(np.zeros(X.shape[1])), 0.0
-    stride = max(1, len(X) // 61)
-    sample = X[::stride]
-    average = np.full(len(sample), 1 / len(sample))
-    amounts = average @ sample
+    sample = slice(0, len(X) // 32 * 32, len(X) // 32)
+    amounts = doubled.leading(_AVERAGE.dot(X[sample]))
     amounts[constant] = 0
-    return Shift(amounts, constant, float(X[0, constant])), float(average @ y[::stride])
+    return Shift(amounts, constant, float(X[0, constant])), float(_AVERAGE.dot(y[sample]))
 
 
-def _shifted(X: Array, shift: Shift) -> Iterator[tuple[slice, Array]]:
-    """X less its shift, a block of rows at a time, each in the memory of the last."""
+def _hopeless(X: Array, shift: Shift) -> bool:
+    """Whether a combination of columns that nearly vanishes in a sample of rows does so in all."""
+    k = X.shape[1]
+    Z = X[:: len(X) // (4 * k)] - shift.amounts
+    size = lengths(Z.T)
+    if not (size.min() > 1e-150 and size.max() < 1e150):
+        return False
+    Z /= size
+    T = inverse_factor(Z.T @ Z + 1e-10 * np.eye(k))
+    weakest = T[:, np.vecdot(T.T, T.T).argmax()]
+    if weakest @ weakest < _MOST_INFLATION:
+        return False
+    v = weakest / np.linalg.norm(weakest) / size
+    left = sum(np.sum((X[rows] @ v - shift.amounts @ v) ** 2) for rows in blocks(len(X), k // 4))
+    return bool(left * len(Z) / len(X) * k * _MOST_INFLATION < 1)
+
+
+def _shifted(X: Array, shift: Shift) -> Blocks:
+    """A way to go through Z, which is X less its shift, without holding more than a block."""
     parts = list(blocks(*X.shape))
+    if len(parts) == 1:
+        return [(parts[0], X - shift.amounts)].__iter__
     buffer = np.empty_like(X[parts[0]], dtype=float)
     amounts = np.empty_like(buffer)  # written out in full: broadcasting is slow over short rows
     amounts[:] = shift.amounts
-    for rows in parts:
-        m = rows.stop - rows.start
-        yield rows, np.subtract(X[rows], amounts[:m], out=buffer[:m])
+
+    def each() -> Iterator[tuple[slice, Array]]:
+        for rows in parts:
+            m = rows.stop - rows.start
+            yield rows, np.subtract(X[rows], amounts[:m], out=buffer[:m])
+
+    return each
 
 
-def _gradient(
-    X: Array,
-    y: Array,
-    weights: Array | None,
-    shift: Shift,
-    level: float,
-    beta: Array,
-    e: Array,
-    exactly: bool,
-) -> Array:
-    """ZᵀWe, which is zero at the solution. Fills `e` with the residuals of `beta`."""
-    gradient = np.zeros(len(beta))
-    for rows, Z in _shifted(X, shift):
-        if exactly:  # for a fit so close that rounding the fitted values would show
-            high, low = doubled.combine(X[rows], beta)
-            offset, rest = doubled.combine(shift.amounts[None, :], beta)
-            e[rows] = doubled.add(y[rows], -high, offset, np.array(-level), low=rest - low)[0]
+def _normal_equations(shifted: Blocks, y: Array, weights: Array | None) -> tuple[Array, Array]:
+    """ZᵀWZ and ZᵀWy."""
+    G: Any = None
+    for rows, Z in shifted():
+        target = y[rows]
+        if weights is not None:
+            root = np.sqrt(weights[rows])
+            Z, target = Z * root[:, None], target * root
+        if G is None:
+            G, b = Z.T.dot(Z), target.dot(Z)
         else:
-            np.subtract(y[rows] - level, Z @ beta, out=e[rows])
-        gradient += (e[rows] if weights is None else e[rows] * weights[rows]) @ Z
-    return gradient
+            G += Z.T.dot(Z)
+            b += target.dot(Z)
+    return G, b
 
 
-def _original(beta: Array, correction: Array, shift: Shift, level: float) -> Array:
-    """The coefficients of the unshifted columns. The intercept is a difference of large terms."""
-    coef = beta + correction
-    c = shift.column
-    high, low = doubled.two_product(shift.amounts, beta)
-    small = low.sum() + shift.amounts @ correction
-    terms = [level, *(-high).tolist(), -small, beta[c] * shift.value, correction[c] * shift.value]
-    coef[c] = math.fsum(terms) / shift.value if np.isfinite(small) else np.nan
+def _sweep(
+    shifted: Blocks, e: Array, beta: Array | None, weights: Array | None
+) -> tuple[Array, float]:
+    """Take Zβ from e in place. Return ZᵀWe, which is zero at the solution, and eᵀWe."""
+    gradient: Any = 0.0
+    deviance = 0.0
+    for rows, Z in shifted():
+        part = e[rows]
+        if beta is not None:
+            part -= Z.dot(beta)
+        weighted = part if weights is None else part * weights[rows]
+        gradient += weighted.dot(Z)
+        deviance += float(weighted.dot(part))
+    return gradient, deviance
+
+
+def _exact_residuals(X: Array, y: Array, shift: Shift, level: float, beta: Array, e: Array) -> None:
+    """Fill e with y − level − Zβ, rounded only once."""
+    offset, rest = doubled.combine(shift.amounts[None, :], beta)
+    offset, rest = doubled.add(offset, np.array(-level), low=rest)
+    for rows in blocks(*X.shape):
+        high, low = doubled.combine(X[rows], beta)
+        e[rows] = doubled.add(y[rows], -high, offset, low=rest - low)[0]
+
+
+def _unshifted(beta: Array, correction: Array, shift: Shift, level: float) -> Array:
+    """The coefficients of X. The intercept is a difference of large terms, so sum it exactly."""
+    coef, c = beta + correction, shift.column
+    head = doubled.leading(beta)  # the amounts are as short, so these products are exact
+    small = shift.amounts.dot(beta - head + correction)
+    if math.isfinite(small):
+        terms = [*(shift.amounts * head).tolist(), small, -level, -coef[c] * shift.value]
+        coef[c] = -math.fsum(terms) / shift.value
     return coef

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from itertools import islice
 from os import PathLike
 from pathlib import Path
+from unicodedata import normalize
 
 from charset_normalizer import from_bytes
 
@@ -43,7 +44,7 @@ def simplified(name: str) -> str:
     >>> simplified("Solar.R ") == simplified("solar_r")
     True
     """
-    return re.sub(r"[\W_]+", "", name).casefold()
+    return re.sub(r"[\W_]+", "", normalize("NFKC", name)).casefold()
 
 
 def read_sheet(
@@ -77,7 +78,7 @@ def _delimited(content: bytes, path: Path, keys: set[str]) -> Sheet:
         raise SheetError(f"{path} is not text in a known encoding; save it as UTF-8 CSV or .xlsx")
     hint = re.match(r'"?sep=(.)"?(?=[\r\n])', text)  # Excel's own way to name the delimiter
     text = text[hint.end() :] if hint else text
-    delimiter = hint[1] if hint else _delimiter(text[: 2**20])
+    delimiter = hint[1] if hint else _delimiter(text[: 2**20], keys)
     rows, lines = [], []
     for line, row in _records(text, delimiter, path):
         rows.append(row)
@@ -117,16 +118,23 @@ def _records(text: str, delimiter: str, path: Path | None) -> Iterator[tuple[int
             raise SheetError(f"{path}, line {line}: {error}") from None
 
 
-def _delimiter(text: str) -> str:
+def _delimiter(text: str, keys: set[str]) -> str:
     """The delimiter that cuts the most rows into the same number of cells."""
+    tops = {
+        each: [row for _, row in islice(_records(text, each, None), _TOP)]
+        for each in (*_DELIMITERS, " ")
+    }
 
     def agreement(delimiter: str) -> float:
-        widths = [len(row) for _, row in islice(_records(text, delimiter, None), _TOP)]
-        counts = Counter(width for width in widths if width > 1)
-        return max(counts.values()) / len(widths) if counts else 0
+        counts = Counter(len(row) for row in tops[delimiter] if len(row) > 1)
+        return max(counts.values()) / len(tops[delimiter]) if counts else 0
+
+    def names_found(delimiter: str) -> int:
+        return max((_matches(row, keys) for row in tops[delimiter]), default=0)
 
     best = max(_DELIMITERS, key=agreement)
-    return " " if agreement(best) < 0.3 and agreement(" ") > 0.8 else best
+    # Nearly any text has spaces, so they separate cells only if that reveals the names wanted.
+    return " " if agreement(best) < 0.5 and names_found(" ") > names_found(best) else best
 
 
 def _matches(row: list[str], keys: set[str]) -> int:

@@ -1,6 +1,6 @@
 """What the default solver finds: the coefficients, and an orthonormal basis of X's columns."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,8 +8,7 @@ from lsqlab.numeric import doubled
 from lsqlab.numeric.arrays import Array, blocks
 
 
-@dataclass(frozen=True)
-class Shift:
+class Shift(NamedTuple):
     """Subtracting multiples of the constant column from the others, which changes no fit.
 
     Columns far from zero all point the same way. Moved to near zero, they no longer do.
@@ -26,12 +25,11 @@ class Shift:
     def undo(self, coef: Array) -> Array:
         """Coefficients of the original columns, from those of the shifted ones."""
         coef = coef.copy()
-        coef[self.column] -= self.amounts @ coef / self.value
+        coef[self.column] -= self.amounts.dot(coef) / self.value
         return coef
 
 
-@dataclass(frozen=True)
-class Basis:
+class Basis(NamedTuple):
     """The recipe for Q, whose columns are orthonormal (with the weights) and span those of X.
 
     Q = (shifted X × scale) T S. It has n rows and so is never stored. Where X is ill
@@ -62,8 +60,7 @@ class Basis:
         return self.shift.undo(self.T @ self.S * self.scale[:, None])
 
 
-@dataclass(frozen=True)
-class Solution:
+class Solution(NamedTuple):
     """A solved least squares problem."""
 
     coef: Array  # zero for an aliased column
@@ -79,11 +76,10 @@ class Solution:
 
 def constant_column(X: Array) -> int | None:
     """The first column that holds one number, not zero, all the way down."""
-    first = X[0]
-    sample = X[:: max(1, len(X) // 16)]
-    for j in np.flatnonzero((sample == first).all(axis=0) & (first != 0)):
-        if (X[:, j] == first[j]).all():
-            return int(j)
+    ends = zip(X[0].tolist(), X[len(X) // 2].tolist(), X[-1].tolist(), strict=True)
+    for j, (first, middle, last) in enumerate(ends):
+        if first == middle == last != 0 and not np.count_nonzero(X[:, j] != first):
+            return j
     return None
 
 

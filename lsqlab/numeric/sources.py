@@ -104,7 +104,8 @@ def _from_sheet(sheet: Sheet, decimal: str | None) -> Source:
             f"line {lines[i]} ({''.join(rows[i][:1])[:30].strip()!r})" for i in sorted(skipped)
         ]
         notes.append(f"Left out as a heading, total or remark: {listed(shown)}.")
-        rows, lines = ([x for i, x in enumerate(xs) if i not in skipped] for xs in (rows, lines))
+        rows = [row for i, row in enumerate(rows) if i not in skipped]
+        lines = [line for i, line in enumerate(lines) if i not in skipped]
     if not rows:
         raise DataError("the file has a header but no rows of data")
     width = len(names)
@@ -119,8 +120,19 @@ def _from_sheet(sheet: Sheet, decimal: str | None) -> Source:
     return Source(names, list(np.array(rows, object).T), np.array(lines), sheet, decimal, notes)
 
 
+def _units(row: list[str], below: list[str]) -> bool:
+    """Whether a row has words over two numbers or more, and no number of its own."""
+
+    def numeric(cell: str) -> bool:
+        return any(cells.number(cell.strip(), point) is not None for point in ".,")
+
+    over = [cell for cell, under in zip(row, below, strict=False) if numeric(under)]
+    words = [cell for cell in over if cell.strip().lower() not in cells.MISSING]
+    return len(words) > 1 and not any(map(numeric, row))
+
+
 def _not_data(rows: list[list[str]], header: list[str]) -> set[int]:
-    """Repeats of the header, comments, and the totals and remarks under a table."""
+    """Repeats of the header, a row of units, comments, and the totals and remarks under a table."""
 
     def remark(row: list[str]) -> bool:
         text = row[0].strip()
@@ -138,6 +150,8 @@ def _not_data(rows: list[list[str]], header: list[str]) -> set[int]:
         for i, row in enumerate(rows)
         if row == header or (row[0].startswith("#") and (remark(row) or row[0][1:2] == " "))
     }
+    if len(rows) > 2 and _units(rows[0], rows[1]):
+        skipped.add(0)
     for i in reversed(range(len(rows))):
         if not (i in skipped or remark(rows[i]) or total(i)):
             break

@@ -7,10 +7,6 @@ in which each variable is replaced by a number, so it never meets a name or any 
 import ast
 import re
 from dataclasses import dataclass
-from functools import lru_cache
-
-from formulaic.errors import FormulaicError
-from formulaic.parser import DefaultFormulaParser
 
 from lsqlab.numeric.errors import FormulaError
 from lsqlab.numeric.expressions import TOKEN, Variable
@@ -18,7 +14,6 @@ from lsqlab.numeric.sources import Source
 
 _MOST_CHARACTERS = 50_000
 _MOST_PRODUCTS = 50_000
-_PARSER = DefaultFormulaParser()
 
 
 @dataclass(frozen=True)
@@ -61,7 +56,8 @@ def read_formula(text: str, source: Source) -> Formula:
             others = [name for name in _others(response, source) if source.resolve(name)]
             if not others:
                 raise FormulaError("'.' stands for the other columns, but there are none")
-            parts.append(f"({' + '.join(placeholder(Variable.column(each)) for each in others)})")
+            total = " + ".join(placeholder(Variable.column(each)) for each in others)
+            parts.append(total if right.strip() == "." else f"({total})")
         else:
             parts.append(placeholder(read_variable(piece, source)) if kind == "variable" else piece)
     found = tuple(variable for _, variable in variables.values())
@@ -158,14 +154,18 @@ def _bound(node: ast.expr) -> float:
     raise SyntaxError
 
 
-@lru_cache(maxsize=256)
 def _expand(skeleton: str) -> tuple[tuple[int, ...], ...]:
     """The terms of a skeleton, lowest order first. The intercept is the empty product."""
+    if re.fullmatch(r"v\d+( \+ v\d+)*", skeleton):  # nothing to expand, so spare the import
+        return ((), *dict.fromkeys((int(v),) for v in re.findall(r"\d+", skeleton)))
+    from formulaic.errors import FormulaicError
+    from formulaic.parser import DefaultFormulaParser
+
     try:
         tree = ast.parse(skeleton.replace("^", "**").replace(":", "@"), mode="eval")
         if _bound(tree.body) > _MOST_PRODUCTS:
             raise FormulaError(f"the formula expands to more than {_MOST_PRODUCTS} products")
-        terms = _PARSER.get_terms(skeleton).root
+        terms = DefaultFormulaParser().get_terms(skeleton).root
     except (FormulaicError, SyntaxError, StopIteration, TypeError):
         raise FormulaError(
             "cannot read the terms: look for a missing term, operator or bracket"
