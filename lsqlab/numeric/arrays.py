@@ -61,9 +61,9 @@ def require_finite(array: Array, name: str) -> None:
         raise DataError(f"{name}[{', '.join(map(str, place))}] is {what}; mend or drop that row")
 
 
-def blocks(n: int, k: int) -> Iterator[slice]:
+def blocks(n: int, k: int, entries: int = 2**15) -> Iterator[slice]:
     """Runs of rows of an n × k matrix, short enough to stay in the processor's cache."""
-    step = max(2**15 // max(k, 1), 2 * k, 256)
+    step = max(entries // max(k, 1), 2 * k, 256)
     return (slice(start, min(start + step, n)) for start in range(0, n, step))
 
 

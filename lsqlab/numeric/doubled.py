@@ -52,10 +52,10 @@ def add(high: Array, *terms: Array, low: Array | float = 0.0) -> Pair:
 
 def _cut(A: Array, space: Array | None = None) -> tuple[Array, Array]:
     """A unit for each column; and in those units A, its head, its middle and its tail."""
-    unit = np.ldexp(1.0, np.frexp(np.sqrt(np.einsum("ij,ij->j", A, A)))[1] - 26)
+    unit = np.ldexp(1.0, np.frexp(1.001 * np.sqrt(np.einsum("ij,ij->j", A, A)))[1] - 26)
     whole, head, middle, tail = parts = np.empty((4, *A.shape)) if space is None else space
     np.multiply(A, 1 / unit, out=whole)
-    np.rint(whole, out=head)  # a column of whole numbers, at most about 2²⁶ long
+    np.rint(whole, out=head)  # a column of whole numbers, less than 2²⁶ long
     np.subtract(whole, head, out=tail)
     # Adding 1.5 × 2⁵² smaller units, then taking them away, rounds to a whole number of them.
     rounder = 1.5 * 2.0 ** (math.ceil(math.log2(len(A) or 1) / 2) + 25)
@@ -77,10 +77,11 @@ def gram(space: Array) -> Pair:
     """AᵀA, in half the time of `inner`. A is the first of four blocks, all overwritten."""
     unit, (A, head, middle, tail) = _cut(space[0], space)
     cross = head.T @ middle
-    tail *= 0.5
-    A -= tail
-    rest = 2 * A.T.dot(tail)  # with its transpose, every product that involves a tail
-    high, low = add(head.T @ head, cross, cross.T, middle.T @ middle, rest + rest.T)
+    exact = head.T @ head, cross + cross.T, middle.T @ middle
+    head += middle  # A less its tail
+    A += head
+    rest = A.T @ tail  # with its transpose, twice every product that involves a tail
+    high, low = add(*exact, (rest + rest.T) / 2)
     units = np.outer(unit, unit)
     return high * units, low * units
 

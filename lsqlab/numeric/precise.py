@@ -96,7 +96,7 @@ def _shift_and_scale(X: Array, y: Array, constant: int | None) -> tuple[Shift, A
 def _gram(X: Array, y: Array, weights: Array | None, shift: Shift, scale: Array) -> Pair:
     """[X y]ᵀW[X y], after shifting and scaling."""
     total = np.zeros((len(scale), len(scale))), np.zeros((len(scale), len(scale)))
-    parts = list(blocks(len(X), max(X.shape[1], 16)))  # shorter blocks have smaller tails
+    parts = list(blocks(len(X), max(X.shape[1], 32), 2**16))  # longer would have larger tails
     memory = np.empty((4, parts[0].stop, len(scale)))  # fresh memory for each block would be slow
     for rows in parts:
         space = memory[:, : rows.stop - rows.start]

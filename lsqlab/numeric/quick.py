@@ -130,11 +130,22 @@ def _normal_equations(shifted: Blocks, y: Array, weights: Array | None) -> tuple
             root = np.sqrt(weights[rows])
             Z, target = Z * root[:, None], target * root
         if G is None:
-            G, b = Z.T.dot(Z), target.dot(Z)
+            G, b = _square(Z), target.dot(Z)
         else:
-            G += Z.T.dot(Z)
+            G += _square(Z)
             b += target.dot(Z)
     return G, b
+
+
+def _square(Z: Array) -> Array:
+    """ZᵀZ. A narrow Z goes in strips too small for BLAS to share out, which would slow it down."""
+    m, k = Z.shape
+    height = 400_000 // (k * k + k)
+    if not 2 * k < height < m:
+        return Z.T.dot(Z)
+    whole = m - m % height
+    strips, rest = Z[:whole].reshape(-1, height, k), Z[whole:]
+    return (strips.mT @ strips).sum(axis=0) + rest.T.dot(rest)
 
 
 def _sweep(

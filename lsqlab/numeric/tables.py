@@ -92,7 +92,10 @@ class Table:
         def line(cells: list[str], tag: str) -> str:
             first, *rest = map(escape, cells)
             side = "left" if self.prose else "right"
-            others = "".join(f'<{tag} style="text-align:{side}">{cell}</{tag}>' for cell in rest)
+            others = "".join(
+                f'<{tag} style="text-align:{side};padding-left:1.2em">{cell}</{tag}>'
+                for cell in rest
+            )
             return f'<tr><th style="text-align:left">{first}</th>{others}</tr>'
 
         head, *body = self._cells()
