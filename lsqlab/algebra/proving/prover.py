@@ -76,6 +76,11 @@ class Prover:
         difference = P.minus(self.poly(left), self.poly(right))
         return not difference or scalars.is_zero(self.ring, self.ring.reduced(difference))
 
+    def normal_form(self, node: Node) -> Poly:
+        """The reduced polynomial, as a question of its own with a fresh bound on the work."""
+        self.ring.steps = STEPS
+        return self.ring.reduced(self.poly(node))
+
     def simplified(self, node: Node) -> Node:
         """The reduced form, as a tree."""
         return self.ring.tree(self.ring.reduced(self.poly(node)), node.shape)
@@ -149,6 +154,8 @@ class Prover:
                 return sums.indexed_sum(self, node)
             case "prod":
                 return sums.indexed_product(self, node)
+            case "E" | "Var" | "Cov" if self._has_solved_unknown(node):
+                raise Unprovable  # the unknown may be random, through the equations that fix it
             case "E":
                 return moments.mean(self, args[0])
             case "Var" | "Cov":
@@ -158,6 +165,9 @@ class Prover:
             case "diff" | "at":
                 return self.poly(self.worked_out(node))
         return self._function(node.op, args[0])
+
+    def _has_solved_unknown(self, node: Node) -> bool:
+        return any("unknown" in name.data.traits for name in node.names & self._constrained)
 
     def _function(self, op: str, a: Node) -> Poly:
         ring = self.ring

@@ -1,0 +1,109 @@
+"""Judging one typed answer against a reference, or one typed statement."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+from lsqlab.algebra.errors import AlgebraError
+from lsqlab.algebra.judging import fault, judge
+from lsqlab.algebra.notation import Notation
+from lsqlab.algebra.printer import latex
+from lsqlab.algebra.reading import DEFAULT, read
+from lsqlab.algebra.refuting import diagnose
+from lsqlab.algebra.size import Shape
+from lsqlab.algebra.statement import Claim
+from lsqlab.algebra.tree import Node
+from lsqlab.algebra.verdict import Counterexample, Status, Verdict
+from lsqlab.errors import LsqlabError
+
+_OPERATIONS = {"trace": "tr", "inverse": "inv", "derivative": "diff", "var": "Var", "cov": "Cov"}
+
+
+def as_notation(notation: Notation | str) -> Notation:
+    """A notation, from itself or from its declarations."""
+    return Notation.parse(notation) if isinstance(notation, str) else notation
+
+
+def compare(
+    answer: str, reference: str, notation: Notation | str = DEFAULT, forbid: Iterable[str] = ()
+) -> Verdict:
+    """Whether `answer` equals `reference`. A right answer that uses a name in `forbid` is incomplete.
+
+    >>> verdict = compare("H'H y", "X betahat")
+    >>> verdict.status, verdict.proved
+    ('correct', True)
+    >>> compare("(X'X)^-1", "sigma^2 (X'X)^-1").status
+    'incorrect'
+    """
+    notation = as_notation(notation)
+    wanted = _reference(reference, notation, None)
+    try:
+        given = read(answer, notation, like=wanted.shape)
+    except AlgebraError as error:
+        return fault(error)
+    if given.shape != wanted.shape:
+        wanted = _reference(reference, notation, given.shape)  # a bare 0 or I takes any size
+    verdict = replace(_compared(given, wanted, notation), read_as=latex(given))
+    if verdict.status is Status.CORRECT and (used := _forbidden(given, forbid, notation)):
+        message = f"That is equal to the answer, but it must be written without {used[0]}."
+        return Verdict(Status.INCOMPLETE, message, read_as=verdict.read_as, span=used[1])
+    return verdict
+
+
+@lru_cache(maxsize=512)
+def _reference(text: str, notation: Notation, like: Shape | None) -> Node:
+    try:
+        return read(text, notation, like=like)
+    except AlgebraError as error:
+        raise LsqlabError(f"the reference {text!r} cannot be used: {error}") from error
+
+
+def _compared(given: Node, wanted: Node, notation: Notation) -> Verdict:
+    if given.shape != wanted.shape:
+        shapes = ["a scalar" if node.is_scalar else str(node.shape) for node in (given, wanted)]
+        message = f"This is {shapes[0]}, but the answer is {shapes[1]}."
+        verdict = Verdict(Status.INCORRECT, message, span=given.span)
+    else:
+        verdict = judge(Claim(given, "=", wanted, span=given.span), notation)
+    if verdict.status is not Status.INCORRECT:
+        return verdict
+    if example := verdict.counterexample:
+        mine, theirs = example.results
+        if theirs.rows == (("undefined",),):
+            own = judge(Claim(wanted, "none", wanted), notation)
+            if own.status is Status.INCORRECT:
+                raise LsqlabError(f"the reference cannot be used. {own.message}")
+        results = (
+            replace(mine, name="your answer", latex_name=r"\text{your answer}"),
+            replace(theirs, name="the right value", latex_name=r"\text{the right value}"),
+        )
+        defined = mine.rows != (("undefined",),)
+        message = "This is not equal to the answer." if defined else verdict.message
+        verdict = replace(
+            verdict, message=message, counterexample=Counterexample(example.given, results)
+        )
+    return with_diagnosis(verdict, given, wanted, notation)
+
+
+def with_diagnosis(verdict: Verdict, wrong: Node, right: Node, notation: Notation) -> Verdict:
+    """The verdict, saying how `wrong` differs from `right` if that can be computed."""
+    diagnosis = diagnose(wrong, right, notation)
+    return replace(verdict, message=f"{verdict.message} {diagnosis}".strip(), diagnosis=diagnosis)
+
+
+def _forbidden(
+    node: Node, forbid: Iterable[str], notation: Notation
+) -> tuple[str, tuple[int, int] | None] | None:
+    """The first forbidden name or operation that `node` uses as written, and where."""
+    for name in [forbid] if isinstance(forbid, str) else forbid:
+        banned = {_OPERATIONS.get(name, name), notation.symbols.get(name, name)}
+        with suppress(AlgebraError):
+            named = read(name, notation)
+            banned.add(named.data if named.op in ("sym", "call") else name)
+        for part in node.walk():
+            if part.op in ("sym", "call") and part.data in banned:
+                return part.data.shown, part.span
+            if part.op in banned:
+                return name, part.span
+    return None

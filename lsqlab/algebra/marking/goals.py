@@ -1,0 +1,178 @@
+"""The second question asked of a derivation: does it show the result?"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import groupby
+
+from lsqlab.algebra import build
+from lsqlab.algebra.marking import evidence
+from lsqlab.algebra.marking.argument import Argument, Gap
+from lsqlab.algebra.marking.conditions import has_index, has_sum, has_unknown, parts
+from lsqlab.algebra.marking.costs import Costs
+from lsqlab.algebra.marking.surface import surface
+from lsqlab.algebra.marking.task import Stated, Task
+from lsqlab.algebra.marking.truth import Step
+from lsqlab.algebra.statement import Claim
+from lsqlab.algebra.tree import Node, unfolded
+from lsqlab.algebra.verdict import Status
+
+MOST_WITHOUT_THE_RESULT = Fraction(3, 4)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The goals that were not shown, the gaps in the working, and the share of the work done.
+
+    Each of `restated` was written down, but with no working.
+    """
+
+    missed: tuple[Stated, ...]
+    restated: tuple[Stated, ...]
+    gaps: tuple[Gap, ...]
+    credit: Fraction
+
+
+def assess(task: Task, steps: list[Step]) -> Outcome:
+    """Follow the true steps, and see which goals they reach."""
+    costs = Costs(task, [step.claim for step in steps])
+    wholes = [_whole_way(goal.claim, costs) for goal in task.wanted]
+    argument = Argument(task, costs, max(1, min(task.limit, max(wholes) - 1)))
+    gaps = []
+    for step in steps:
+        if step.verdict.status is not Status.CORRECT or step.claim.relation == "none":
+            continue
+        gap = None
+        if step.claim.relation == "=":
+            gap = argument.equation(step)
+        elif step.claim.relation == ":=" or not (gap := evidence.gap_in(step.claim, argument)):
+            argument.accept(step)
+        gaps += [gap] if gap else []
+    missed, restated, credit = [], [], Fraction(0)
+    for goal, whole in zip(task.wanted, wholes, strict=True):
+        ends = _reached(goal.claim, argument)
+        if ends is not None and _is_worked(goal.claim, ends, whole, argument):
+            credit += 1
+            continue
+        missed.append(goal)
+        restated += [goal] if ends is not None else []
+        credit += _progress(goal.claim, whole, argument) if ends is None else 0
+    return Outcome(tuple(missed), tuple(restated), tuple(gaps), credit / len(wholes))
+
+
+def _whole_way(goal: Claim, costs: Costs) -> int:
+    """The cost of going to the goal in one step."""
+    limit = costs.task.limit
+    uses = costs.least(goal, limit) if goal.relation == "=" else None
+    return limit + 1 if uses is None else len(uses)
+
+
+def _reached(goal: Claim, argument: Argument) -> tuple[Node, ...] | None:
+    """The two ends of the working that states the goal, perhaps rearranged, if some does."""
+    if goal.relation != "=":
+        claims = [step.claim for step in argument.accepted]
+        return () if any(evidence.is_same(goal, claim, argument) for claim in claims) else None
+    ends, key = parts(goal), argument.costs.key
+    written = argument.sides()
+    if key(ends[0]) == key(ends[1]):
+        looks = {surface(unfolded(side)) for side in written}
+        return ends if all(surface(unfolded(end)) in looks for end in ends) else None
+    wanted = {key(build.sub(*ends)), key(build.sub(*ends[::-1]))}
+    equations = [step.claim for step in argument.accepted if step.claim.relation == "="]
+    if argument.task.stationary and not has_sum(*ends):
+        equations = [c for c in equations if not has_sum(*parts(c)) or has_index(*ends)]
+    elif argument.group(ends[0]) == argument.group(ends[1]):
+        return ends
+    for _, links in groupby(equations, lambda claim: claim.chain):
+        sides = [side for claim in links for side in parts(claim)]
+        for i, first in enumerate(sides):
+            for last in sides[i + 1 :]:
+                if (
+                    argument.group(first) == argument.group(last)
+                    and key(build.sub(first, last)) in wanted
+                ):
+                    return first, last
+    return None
+
+
+def _is_worked(goal: Claim, ends: tuple[Node, ...], whole: int, argument: Argument) -> bool:
+    """Whether there is more than the goal itself, where one step could have reached it."""
+    if goal.relation != "=" or has_unknown(*ends):
+        return bool(argument.derivatives) or _has_other_line(goal, argument)
+    if whole > argument.bound:
+        return True
+    costs = argument.costs
+    light, heavy = sorted(ends, key=lambda end: (_length(end, costs), end.weight))
+    lines = [side for side in argument.sides() if argument.group(side) == argument.group(heavy)]
+    return any(_is_working(line, light, heavy, whole, costs) for line in lines) or _by_lemma(
+        goal, whole, argument
+    )
+
+
+def _has_other_line(goal: Claim, argument: Argument) -> bool:
+    listed = [goal, *(stated.claim for stated in argument.task.quotable)]
+    looks = {frozenset(map(surface, parts(claim))) for claim in listed}
+    lines = [frozenset(map(surface, parts(step.claim))) for step in argument.accepted]
+    return any(len(line) > 1 and line not in looks for line in lines)
+
+
+def _length(node: Node, costs: Costs) -> int:
+    """How much is left of an expression after the free moves."""
+    key = costs.key(node)
+    return node.weight if key is node else costs.prover().simplified(node).weight
+
+
+def _is_working(line: Node, light: Node, heavy: Node, whole: int, costs: Costs) -> bool:
+    """Whether a line takes the longer end of the goal towards the shorter, and is neither."""
+    look = surface(line)
+    if look in (surface(light), surface(heavy)):
+        return False
+    opened = _opened_once(heavy)
+    if look == surface(opened) and not any(part.op == "inv" for part in opened.walk()):
+        return whole == 0 and surface(unfolded(light)) == surface(unfolded(heavy))
+    if whole == 0:
+        near, far = surface(unfolded(light)), surface(unfolded(heavy))
+        return near == far or surface(unfolded(line)) != near
+    if whole == 1:
+        return costs.key(line) != costs.key(light) and _length(line, costs) <= _length(heavy, costs)
+    return costs.key(line) not in (costs.key(light), costs.key(heavy))
+
+
+def _opened_once(node: Node) -> Node:
+    return node.meaning or node.over(tuple(map(_opened_once, node.args)))
+
+
+def _by_lemma(goal: Claim, whole: int, argument: Argument) -> bool:
+    """Whether a calculation on the side, itself of several lines, shortens the way to the goal."""
+    costs, own = argument.costs, argument.group(goal.left)
+    looks: dict[object, set[object]] = {}
+    for side in argument.sides():
+        looks.setdefault(argument.group(side), set()).add(surface(side))
+    aside = [
+        c for c in argument.worked if (g := argument.group(c.left)) != own and len(looks[g]) > 2
+    ]
+    if not aside:
+        return False
+    fresh = Costs(argument.task, aside)
+    fresh.lemmas = [(claim.left, parts(claim)[1]) for claim in aside]
+    uses = fresh.least(goal, costs.task.limit, lemmas=True)
+    return uses is not None and len(uses) < whole
+
+
+def _progress(goal: Claim, whole: int, argument: Argument) -> Fraction:
+    """The share of the way to a goal that the justified steps cover."""
+    if argument.task.stationary:
+        solving = [step for step in argument.accepted if step.is_condition]
+        stages = 2 * bool(argument.derivatives) + min(len(solving), 1) + (len(solving) > 2)
+        return min(Fraction(stages, 5), MOST_WITHOUT_THE_RESULT)
+    if goal.relation == "=" and whole > 1 and argument.worked:
+        names = {part for side in parts(goal) for part in side.walk() if part.meaning is not None}
+        groups = set(map(argument.group, parts(goal)))
+        if not any(
+            argument.group(c.left) in groups or not names.isdisjoint(c.left.walk())
+            for c in argument.worked
+        ):
+            return Fraction(0)
+        left = argument.costs.least(goal, argument.task.limit, lemmas=True)
+        done = 0 if left is None else max(whole - len(left), 0)
+        return min(Fraction(done, whole), MOST_WITHOUT_THE_RESULT)
+    return Fraction(1, 4) if argument.worked and _has_other_line(goal, argument) else Fraction(0)
