@@ -1,0 +1,74 @@
+"""Reads one expression, or the sides of one equation, with no prose round it."""
+
+from collections.abc import Sequence
+
+from lsqlab.algebra.errors import ReadError, ShapeError
+from lsqlab.algebra.notation import Notation
+from lsqlab.algebra.printer import RELATIONS, latex
+from lsqlab.algebra.reading import functions  # noqa: F401  (it registers the handlers)
+from lsqlab.algebra.reading.context import ANY, Context, Unsized, described
+from lsqlab.algebra.reading.scanning import dialect, scan
+from lsqlab.algebra.reading.syntax import Syntax, parse, split
+from lsqlab.algebra.tree import Node
+
+_PUNCTUATION = ("STOP", "COMMA", "ROW", "ARROW")
+
+
+def _sides(text: str, notation: Notation) -> tuple[Context, list[Sequence[Syntax]], list[Syntax]]:
+    tokens = scan(text, notation)
+    context = Context(text, notation, dialect(text, notation))
+    if not {"GAP", "AMP", "REL", *_PUNCTUATION}.intersection([token.type for token in tokens]):
+        return context, [tokens], []
+    tokens = [token for run in split(tokens, "AMP")[0] for token in run if token.type != "GAP"]
+    while tokens and tokens[-1].type in _PUNCTUATION[:3]:
+        tokens.pop()
+    return context, *split(tokens[bool(tokens) and tokens[0].type == "ARROW" :], "REL")
+
+
+def prepared(text: str, notation: Notation) -> tuple[Context, Syntax]:
+    """The syntax of an expression, which is the right side if there is an equals sign."""
+    context, sides, relations = _sides(text, notation)
+    for relation in relations:
+        if relation.value not in ("=", ":="):
+            raise ReadError(
+                f"Type an expression, without {context.quote(relation)}.", relation.span
+            )
+    if relations and not sides[-1]:
+        raise ReadError("Something is missing after the equals sign.", relations[-1].span)
+    for token in (token for side in sides[:-1] for token in side if token.type == "BAD"):
+        raise ReadError(token.value, token.span)
+    return context, parse(sides[-1], text)
+
+
+def read_sides(text: str, notation: Notation) -> list[tuple[Node, str, Node]]:
+    """Each link of ``a = b`` or ``a < b <= c``."""
+    context, sides, relations = _sides(text, notation)
+    if not relations:
+        raise ReadError("An equation or an inequality is needed here.")
+    syntax = [parse(side, text) for side in sides]
+    left, links = first_side(context, syntax[0], syntax[1]), []
+    for relation, side in zip(relations, syntax[1:], strict=True):
+        right = context.expression(side, left.shape)
+        same_shape(left, relation.value, right)
+        links.append((left, relation.value, left := right))
+    return links
+
+
+def first_side(context: Context, side: Syntax, other: Syntax) -> Node:
+    """The left side of an equation, which takes its size from the `other` if it has none."""
+    try:
+        return context.expression(side, None)
+    except Unsized:
+        try:
+            return context.expression(side, context.expression(other, None).shape)
+        except Unsized:
+            return context.expression(side, ANY)
+
+
+def same_shape(left: Node, relation: str, right: Node) -> None:
+    """Refuse an equation or an inequality between different shapes."""
+    if left.shape != right.shape:
+        sides = f"the left side is {described(left)}, but the right side is {described(right)}"
+        error = ShapeError(sides, right.span)
+        error.read_as = f"{latex(left)} {RELATIONS.get(relation, relation)} {latex(right)}"
+        raise error

@@ -1,0 +1,342 @@
+"""Products and quotients, and how far each function, sum and derivative reaches in one."""
+
+from collections.abc import Sequence
+
+from lsqlab.algebra import build
+from lsqlab.algebra.errors import ReadError, ShapeError
+from lsqlab.algebra.reading import calculus
+from lsqlab.algebra.reading.atoms import observations
+from lsqlab.algebra.reading.context import ANY, Context, Unsized, described, reads
+from lsqlab.algebra.reading.syntax import POSTFIX, Syntax, branch, cells, core, factors_of, product
+from lsqlab.algebra.size import ONE, SCALAR, Shape
+from lsqlab.algebra.tree import Node
+
+_SIMPLE = frozenset(["NAME", "NUMBER", "prime", "power", "subscript", "group"])
+
+
+@reads("product", "FUNC")
+def _product(context: Context, syntax: Syntax, like: Shape | None) -> Node:
+    items = _applied(context, factors_of(syntax))
+    if context.dialect == "r":
+        items = _joined(items, ("@", "outer"))
+    factors: list[Syntax] = []
+    place = 0
+    while place < len(items):
+        item, place = items[place], place + 1
+        if item.type != "OP":
+            factors.append(item)
+            continue
+        if not factors or place == len(items) or items[place].type == "OP":
+            raise ReadError(f"Something is missing beside {context.quote(item)}.", item.span)
+        if item.value == "/":
+            end = _divisor_end(context, items, place)
+            factors = [branch("quotient", [_run(factors), _run(items[place:end])])]
+            place = end
+        elif _is_special(context, item, factors[-1], items[place]):
+            whole = context.dialect != "plain" or item.value == "@"
+            left = _run(factors) if whole else factors[-1]
+            factors[0 if whole else -1 :] = [branch("binary", [left, item, items[place]])]
+            place += 1
+    return (
+        context.node(factors[0], like) if len(factors) == 1 else multiplied(context, factors, like)
+    )
+
+
+def _run(factors: Sequence[Syntax]) -> Syntax:
+    return factors[0] if len(factors) == 1 else branch("run", factors)
+
+
+@reads("run")
+def _side_by_side(context: Context, syntax: Syntax, like: Shape | None) -> Node:
+    return multiplied(context, syntax.children, like)
+
+
+def _joined(items: list[Syntax], operators: tuple[str, ...]) -> list[Syntax]:
+    """Bind some operators first, as R binds %*% before * and /."""
+    done: list[Syntax] = []
+    for item in items:
+        if len(done) > 1 and done[-1].matches("OP", *operators):
+            done[-2:] = [branch("binary", [*done[-2:], item])]
+        else:
+            done.append(item)
+    return done
+
+
+def _is_special(context: Context, operator: Syntax, left: Syntax, right: Syntax) -> bool:
+    """Whether an operator means more than that its neighbours stand side by side."""
+    if operator.value not in ("*", "·", "×"):
+        return True
+    if context.dialect != "plain":
+        return operator.value == "*"
+    if operator.value != "·" and not context.entrywise:
+        return False
+    a, b = context.attempt(left), context.attempt(right)
+    columns = isinstance(a, Node) and isinstance(b, Node) and a.shape == b.shape
+    return columns and isinstance(a, Node) and a.shape.cols == ONE and not a.is_scalar
+
+
+def _divisor_end(context: Context, items: list[Syntax], start: int) -> int:
+    """A divisor is the next factor, or as many as make a scalar, as in y'Hy/y'y."""
+    divisor = context.sized(items[start])
+    if context.dialect != "plain":
+        return start + 1
+    if divisor.shape.rows == ONE != divisor.shape.cols:
+        for end in range(start + 1, len(items)):
+            if items[end].type == "OP":
+                break
+            shape = context.sized(items[end], Shape(divisor.shape.cols, divisor.shape.cols)).shape
+            if shape.cols == ONE != shape.rows:
+                return end + 1
+    following = items[start + 1] if start + 1 < len(items) else None
+    if following and following.start == items[start].end and core(following).type == "NAME":
+        after = context.attempt(following)
+        if core(items[start]).type != "group" and isinstance(after, Node) and after.is_scalar:
+            both = context.quote(items[start], following)
+            raise ReadError(
+                f"It is unclear how much of {both} is below the line: put the divisor in brackets.",
+                (items[start].start, following.end),
+            )
+    return start + 1
+
+
+def _applied(context: Context, items: Sequence[Syntax]) -> list[Syntax]:
+    """`items` with each function, sum and derivative joined to its operand."""
+    done: list[Syntax] = []  # from the right, so that operands are ready before their operators
+    for item in reversed(items):
+        head = core(item)
+        if item.type == "SIGN":
+            done[-1] = branch("sum", [item, done[-1]])
+        elif item.type == "OP":
+            done.append(item)
+        elif calculus.is_d(context, item) and _is_numerator(context, item, done):
+            continue
+        elif head.type == "FUNC" and not (head.value == "partial" and item.type != "subscript"):
+            _operate(context, item, head, done)
+        elif head.type == "NAME" and done and _is_called(context, item, head, done[-1]):
+            done[-1] = _under_scripts(item, done[-1])
+        elif item.type in ("fraction", "group") and (
+            found := calculus.fraction_derivative(context, item)
+        ):
+            _differentiate(context, *found, [item], done)
+        else:
+            done.append(item)
+    if stray := next((item for item in done if core(item).type == "FUNC"), None):
+        raise ReadError("Write a derivative as ∂f/∂β.", stray.span)
+    return done[::-1]
+
+
+def _is_numerator(context: Context, sign: Syntax, done: list[Syntax]) -> bool:
+    """If `sign` starts ∂f/∂a, put that derivative in its place."""
+    rest = done[::-1]
+    slash = next((at for at, item in enumerate(rest) if item.matches("OP", "/")), len(rest))
+    below = rest[slash + 1 :]
+    bracketed = bool(below) and below[0].type == "group" and len(below[0].children) == 3
+    inside = factors_of(below[0].children[1]) if bracketed else below
+    if not inside or not calculus.is_d(context, inside[0]):
+        return False
+    if (found := calculus.leibniz(context, [sign], inside)) is None:
+        return False
+    variables, used = found[0], 1 if bracketed else found[1]
+    del done[len(done) - slash - 1 - used :]
+    _differentiate(context, rest[:slash], variables, [sign, below[used - 1]], done)
+    return True
+
+
+def _differentiate(
+    context: Context, above: list[Syntax], by: list[Syntax], at: list[Syntax], done: list[Syntax]
+) -> None:
+    if not above:
+        body = _rest(context, at[-1], done)
+        done.append(calculus.derivative(body, by, at[0], body))
+    elif done and calculus.is_point(context, done[-1]):
+        done[-1] = calculus.at_point(calculus.derivative(product(above), by, *at), done[-1])
+    else:
+        done.append(calculus.derivative(product(above), by, *at))
+
+
+def _rest(context: Context, operator: Syntax, done: list[Syntax], count: int = 0) -> Syntax:
+    """Take what follows an operator: `count` items, or else the rest of the product."""
+    taken = [done.pop() for _ in range(min(count or len(done), len(done)))]
+    if taken and taken[0].matches("OP", "*", "·"):
+        del taken[0]
+    if not taken or taken[0].type == "OP":
+        raise ReadError(f"Something is missing after {context.quote(operator)}.", operator.span)
+    return product(taken)
+
+
+def _operate(context: Context, item: Syntax, head: Syntax, done: list[Syntax]) -> None:
+    """Join a function or an operator to what follows it."""
+    bracket = core(done[-1]) if done else head
+    called = bracket.type == "group" and bracket.children[0].value in "({["
+    word = context.text[head.start : head.end].strip("{}").isalpha() and head.end - head.start > 1
+    listed = called and bool(cells(bracket)[1]) and cells(bracket)[1] != ["over"]
+    if head.value in ("sum", "prod") and listed and cells(bracket)[1][0] == "=" and len(done) > 1:
+        item = branch("subscript", [item, head, done.pop()])  # sum(i=1..n) a_i
+        listed = called = False
+    if head.value in ("sum", "prod") and not (called and word and item is head):
+        done.append(branch("series", [item, _rest(context, item, done)]))
+    elif head.value in ("grad", "hessian", "partial") and not (listed and item is head):
+        first = done[-1] if done else head
+        alone = first.type == "call" or (
+            first.type == "NAME" and f"{first.value}()" in context.notation
+        )
+        alone = alone or (word and first.type == "group")
+        done.append(branch("gradient", [item, _rest(context, item, done, int(alone))]))
+    elif called:
+        done[-1] = _under_scripts(item, done[-1])
+    else:
+        count = 1
+        while head.value != "sqrt" and count < len(done) and _continues(done[-count - 1]):
+            count += 1
+        done.append(branch("call", [item, _rest(context, item, done, count)]))
+
+
+def _continues(item: Syntax) -> bool:
+    """Whether a function without brackets reaches over `item`, as log does in log 2πσ²."""
+    return item.type in _SIMPLE and core(item).type in ("NAME", "NUMBER", "group")
+
+
+def _is_called(context: Context, item: Syntax, head: Syntax, following: Syntax) -> bool:
+    """Whether a name before brackets is a function, and not a factor."""
+    group = core(following)
+    if group.type != "group" or group.children[0].value != "(":
+        return False
+    if head.value == "M" and item.type == "subscript":
+        return "M_#" not in context.notation
+    if item.type not in ("NAME", "prime"):
+        return False
+    if head.value == "c" and item is head and "," in cells(group)[1]:
+        return True
+    if head.value == "t" and context.dialect == "r":
+        return True
+    if (symbol := context.notation.find(f"{head.value}()")) is not None:
+        arguments = cells(group)[0]
+        if len(arguments) != len(symbol.parameters) or len(arguments) > 1:
+            return len(arguments) > 1
+        argument = context.attempt(arguments[0])
+        return isinstance(argument, Unsized) or argument.shape == symbol.parameters[0].shape
+    symbol = context.notation.find(head.value)
+    if symbol is None or symbol.definition is None or symbol.shape != SCALAR:
+        return False
+    stems = [core(cell).value.removesuffix("hat") for cell in cells(group)[0]]
+    free = {name.data.name for name in symbol.definition.free if name.op == "sym"}
+    return bool(stems) and item.end == group.start and set(stems) <= free & {"beta", "b", "sigma"}
+
+
+def _under_scripts(function: Syntax, operand: Syntax) -> Syntax:
+    """Apply `function` to the brackets in `operand` before their scripts: E(Y)ᵀ is (E(Y))ᵀ."""
+    layers = []
+    while operand.type in POSTFIX:
+        layers.append(operand)
+        operand = operand.children[0]
+    applied = branch("call", [function, operand])
+    for layer in reversed(layers):
+        applied = branch(layer.type, [applied, *layer.children[1:]])
+    return applied
+
+
+def multiplied(context: Context, factors: Sequence[Syntax], like: Shape | None) -> Node:
+    """The product of factors that stand side by side. A bare I takes its size from them."""
+    tried = [context.attempt(factor) for factor in factors]
+    nodes: list[Node] = []
+    shape = SCALAR
+    for place, (factor, node) in enumerate(zip(factors, tried, strict=True)):
+        if isinstance(node, Unsized):
+            later = (n for n in tried[place:] if isinstance(n, Node) and not n.is_scalar)
+            node = context.node(factor, _hint(node, shape, next(later, None), like))
+        elif factor.matches("NUMBER", "1") and shape.cols != ONE and place == len(factors) - 1:
+            node = build.ones(shape.cols) if shape.cols == observations(context, factor) else node
+        nodes.append(node)
+        if not node.is_scalar:
+            shape = node.shape if shape == SCALAR else Shape(shape.rows, node.shape.cols)
+    if context.entrywise and context.dialect == "plain" and len(nodes) == 2:
+        if nodes[0].shape == nodes[1].shape and nodes[0].shape.cols == ONE != shape.rows:
+            return build.had(*nodes)
+    return _chained(context, nodes, shape)
+
+
+def _hint(why: Unsized, before: Shape, after: Node | None, like: Shape | None) -> Shape:
+    """The shape for a factor without one, between a product so far and the next matrix."""
+    left = None if before == SCALAR else before.cols
+    right = after and after.shape.rows
+    if why.square and (side := left or right):
+        return Shape(side, side)
+    if like is None:
+        raise Unsized(why.square)
+    if like == ANY or why.square:
+        return like
+    return Shape(left or like.rows, right or like.cols)
+
+
+def _chained(context: Context, nodes: list[Node], shape: Shape) -> Node:
+    try:
+        return build.mul(*nodes)
+    except ShapeError as error:
+        place = next((at for at, node in enumerate(nodes) if node.span == error.span), 0)
+        left = next((node for node in nodes[:place][::-1] if not node.is_scalar), nodes[0])
+        a, b = (
+            f"{context.quote_span(n.span or (0, 0))} is {described(n)}"
+            for n in (left, nodes[place])
+        )
+        message = f"{a} and {b}, so they cannot be multiplied in this order"
+        return context.clash(message, error.span, Node("mul", tuple(nodes), shape))
+
+
+@reads("quotient", "fraction")
+def quotient(context: Context, syntax: Syntax, like: Shape | None) -> Node:
+    """One thing over another."""
+    if syntax.type != "quotient" and calculus.fraction_derivative(context, syntax):
+        return _product(context, syntax, like)
+    top, bottom = syntax.children[-2:] if syntax.type != "group" else cells(syntax)[0]
+    b, a = context.sized(bottom), context.node(top, like)
+    if context.entrywise and not b.is_scalar and (context.dialect != "plain" or ONE in b.shape):
+        return _entrywise(context, a, build.epow(b, build.num(-1)))
+    return context.checked("div", build.div, a, b)
+
+
+@reads("binary")
+def _binary(context: Context, syntax: Syntax, like: Shape | None) -> Node:
+    left, operator, right = syntax.children
+    a, b = context.attempt(left), context.attempt(right)
+    if isinstance(a, Unsized) or isinstance(b, Unsized):
+        other = a if isinstance(a, Node) else b
+        if operator.value == "@" or isinstance(other, Unsized) or other.is_scalar:
+            return multiplied(context, [left, right], like)
+        a, b = context.sized(left, other.shape), context.sized(right, other.shape)
+    if operator.value == "outer":
+        return build.mul(a, build.transpose(b))
+    if operator.value in ("@", "·"):
+        return matrix_product(context, a, b, left.type != "group")
+    return _entrywise(context, a, build.epow(b, build.num(-1)) if operator.value == "./" else b)
+
+
+def matrix_product(context: Context, a: Node, b: Node, flatten: bool = True) -> Node:
+    """``a @ b``. A vector on the left acts as a row if it must, and the result is again a vector."""
+    turned = a.shape.cols == ONE and a.shape.rows == b.shape.rows != ONE
+    if turned:
+        a = a.args[0] if a.op == "T" else build.transpose(a).placed(a.span)
+    factors = [*a.args, b] if a.op == "mul" and flatten else [a, b]
+    node = _chained(context, factors, Shape(a.shape.rows, b.shape.cols))
+    return (
+        build.transpose(node)
+        if turned and not node.is_scalar and context.dialect == "numpy"
+        else node
+    )
+
+
+def _entrywise(context: Context, a: Node, b: Node) -> Node:
+    """``a * b`` in code. A vector scales the rows of a matrix in R, and its columns in NumPy."""
+    if a.is_scalar or b.is_scalar:
+        return build.mul(*(a.args if a.op == "mul" and a.is_scalar else [a]), b)
+    vector, matrix = (a, b) if a.shape.cols == ONE else (b, a)
+    if vector.shape.cols == ONE and ONE not in matrix.shape:
+        if context.dialect == "numpy" and vector.shape.rows == matrix.shape.cols:
+            return build.mul(matrix, build.diag(vector))
+        if context.dialect == "r" and vector.shape.rows == matrix.shape.rows:
+            return build.mul(build.diag(vector), matrix)
+    if a.shape == b.shape:
+        return build.had(a, b)
+    mend = {"numpy": " The matrix product is @", "r": " The matrix product is %*%"}
+    message = f"this product is entry by entry, so {a.shape} and {b.shape} do not fit."
+    message = (message + mend.get(context.dialect, "")).rstrip(".")
+    return context.clash(message, b.span, Node("had", (a, b), a.shape))
