@@ -152,6 +152,13 @@ def minus(a: Ball, b: Ball) -> Ball:
     return rounded(a.matrix - b.matrix, max(a.error, b.error) + 1)
 
 
+def are_equal(a: Ball, b: Ball) -> bool:
+    """Whether two values have one shape and cannot be told apart."""
+    if a.is_exact and b.is_exact:
+        return a.matrix == b.matrix
+    return a.matrix.shape == b.matrix.shape and minus(a, b).may_be_zero
+
+
 def times(a: Ball, b: Ball) -> Ball:
     """The product, in which whatever is 1×1 is a scalar."""
     A, B = a.matrix, b.matrix

@@ -4,11 +4,12 @@ from fractions import Fraction
 
 from lsqlab import exact
 from lsqlab.algebra.refuting import balls
-from lsqlab.algebra.refuting.balls import Ball, Imprecise
+from lsqlab.algebra.refuting.balls import Ball, Imprecise, are_equal
 from lsqlab.algebra.refuting.scope import Scope
 from lsqlab.algebra.tree import Node
 from lsqlab.exact import Matrix
 
+RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 MAX_PRECISION = 3072
 TIE_BITS = 110
 
@@ -47,13 +48,6 @@ def is_precise(scope: Scope, *values: Ball, bits: int = TIE_BITS) -> bool:
     scale = max((value.magnitude for value in values if not value.may_be_zero), default=0)
     detail = scope.work.detail + min(scope.work.detail, 300)
     return max(value.error for value in values) <= scale - bits - detail
-
-
-def are_equal(a: Ball, b: Ball) -> bool:
-    """Whether two values have one shape and cannot be told apart."""
-    if a.is_exact and b.is_exact:
-        return a.matrix == b.matrix
-    return a.matrix.shape == b.matrix.shape and balls.minus(a, b).may_be_zero
 
 
 def _related(a: Ball, relation: str, b: Ball, square: bool) -> tuple[bool, bool]:

@@ -4,15 +4,16 @@ Each guess is tried at one instance, and stated only if it then holds at all the
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 
 from lsqlab.algebra import build, edits
-from lsqlab.algebra.errors import AlgebraError
+from lsqlab.algebra.errors import AlgebraError, Undefined
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.refuting import balls
-from lsqlab.algebra.refuting.balls import Ball
-from lsqlab.algebra.refuting.comparison import are_equal, compared
+from lsqlab.algebra.refuting.balls import Ball, are_equal
+from lsqlab.algebra.refuting.comparison import compared
 from lsqlab.algebra.refuting.draws import Style
 from lsqlab.algebra.refuting.indices import cases
 from lsqlab.algebra.refuting.instances import Instance, family_of, is_size
@@ -26,8 +27,8 @@ _MOST_EDITS = 6
 _MENDS = {
     edits.flip_sign: "One term has the wrong sign.",
     edits.reorder: "Two factors are in the wrong order: matrices do not commute.",
-    edits.add_inverse: "An inverse is missing.",
     edits.drop_inverse: "Something is inverted that should not be.",
+    edits.add_inverse: "An inverse is missing.",
 }
 
 
@@ -57,9 +58,10 @@ class _Pair:
         if not answer.is_scalar and self._mends(build.transpose(answer)):
             yield "It is the transpose of what is wanted."
         if alike and answer.free:  # of a bare number, the error would tell the whole answer
-            yield from self._factors()
-            if self._constant(self._differences()):
-                yield "It is off by a constant."
+            with suppress(Undefined):
+                yield from self._factors()
+                if self._constant(self._differences()):
+                    yield "It is off by a constant."
         for edit, sentence in _MENDS.items():
             if any(map(self._mends, islice(edits.edited(answer, edit), _MOST_EDITS))):
                 yield sentence

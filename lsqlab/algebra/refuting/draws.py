@@ -1,6 +1,6 @@
 """Seeded random matrices with the traits that a notation declares."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
 from fractions import Fraction
 from random import Random
@@ -8,6 +8,8 @@ from typing import TypeVar
 
 from lsqlab import exact
 from lsqlab.algebra.errors import Undecided
+from lsqlab.algebra.refuting.balls import Ball
+from lsqlab.algebra.refuting.traits import is_free, lacking
 from lsqlab.algebra.tree import Symbol
 from lsqlab.exact import Matrix
 
@@ -39,52 +41,6 @@ class Dice:
         return choices[self.between(0, len(choices) - 1)]
 
 
-def _is_upper(A: Matrix) -> bool:
-    return not any(any(A.whole_row(i)[:i]) for i in range(A.height))
-
-
-def _is_orthonormal(A: Matrix) -> bool:
-    return (A.T @ A if A.height >= A.width else A @ A.T) == Matrix.identity(min(A.shape))
-
-
-_TESTS: dict[str, Callable[[Matrix], bool]] = {
-    "size": lambda A: A.denominator == 1,
-    "positive": lambda A: min(A.numerators) > 0,
-    "symmetric": lambda A: A == A.T,
-    "positive definite": exact.is_positive_definite,
-    "positive semidefinite": exact.is_positive_semidefinite,
-    "diagonal": lambda A: _is_upper(A) and _is_upper(A.T),
-    "upper triangular": _is_upper,
-    "lower triangular": lambda A: _is_upper(A.T),
-    "orthonormal": _is_orthonormal,
-    "idempotent": lambda A: A @ A == A,
-    "invertible": lambda A: exact.rank(A) == A.width,
-    "full rank": lambda A: exact.rank(A) == min(A.shape),
-}
-
-
-def lacking(traits: frozenset[str], A: Matrix) -> str | None:
-    """The first of the traits that A does not have, if any."""
-    return next((t for t, test in _TESTS.items() if t in traits and not test(A)), None)
-
-
-def patterns(traits: frozenset[str], height: int, width: int) -> list[Matrix]:
-    """A basis of the matrices that have the zeros and the symmetry of these traits."""
-    basis = []
-    for place in range(height * width):
-        i, j = divmod(place, width)
-        if _is_free(traits, i, j):
-            E = Matrix.unit(height * width, place).reshaped(height, width)
-            basis.append(E + E.T if "symmetric" in traits and i != j else E)
-    return basis
-
-
-def _is_free(traits: frozenset[str], i: int, j: int) -> bool:
-    if i > j:
-        return traits.isdisjoint(["diagonal", "upper triangular", "symmetric"])
-    return i == j or traits.isdisjoint(["diagonal", "lower triangular"])
-
-
 class Drawer:
     """Draws values in one style. If `deficient`, matrices lack full rank where they may."""
 
@@ -96,7 +52,7 @@ class Drawer:
         traits = symbol.traits.union(extra)
         for _ in range(_ATTEMPTS):
             A = self._candidate(traits, height, width)
-            if lacking(traits, A) is None and (not A.is_zero() or "idempotent" in traits):
+            if lacking(traits, Ball(A)) is None and (not A.is_zero() or "idempotent" in traits):
                 return A
         raise Undecided(
             f"no value could be found for {symbol.shown} that is all it is declared to be"
@@ -105,7 +61,7 @@ class Drawer:
     def plain(self, height: int, width: int, traits: frozenset[str] = frozenset()) -> Matrix:
         """A matrix of whole numbers, with the zeros, symmetry and signs of the traits."""
         cells = [(i, j) for i in range(height) for j in range(width)]
-        drawn = {cell: self._entry() for cell in cells if _is_free(traits, *cell)}
+        drawn = {cell: self._entry() for cell in cells if is_free(traits, *cell)}
         if "symmetric" in traits:
             drawn |= {(j, i): x for (i, j), x in drawn.items()}
         if not traits.isdisjoint(["positive", "positive definite", "positive semidefinite"]):

@@ -9,9 +9,10 @@ from lsqlab.algebra.errors import Undecided
 from lsqlab.algebra.refuting import balls
 from lsqlab.algebra.refuting.balls import Ball
 from lsqlab.algebra.refuting.degrees import degree
-from lsqlab.algebra.refuting.draws import Drawer, lacking, patterns
+from lsqlab.algebra.refuting.draws import Drawer
 from lsqlab.algebra.refuting.indices import cases
 from lsqlab.algebra.refuting.scope import Scope
+from lsqlab.algebra.refuting.traits import lacking, patterns
 from lsqlab.algebra.tree import Node
 from lsqlab.exact import Matrix
 
@@ -52,7 +53,7 @@ def solved(scope: Scope, residuals: Sequence[Node], start: Mapping[Node, Ball]) 
     point = {name: value.matrix for name, value in start.items()}
     for (name, E), amount in zip(moves, amounts.entries, strict=True):
         point[name] += E * amount
-    if any(lacking(name.data.traits, value) for name, value in point.items()):
+    if any(lacking(name.data.traits, Ball(value)) for name, value in point.items()):
         return None
     return {name: Ball(value) for name, value in point.items()}
 
@@ -117,7 +118,7 @@ def _curved(scope: Scope, residual: Node, name: Node, drawer: Drawer) -> Point |
         if v.height == X.height and v - X @ exact.pseudoinverse(X) @ v in spellings:
             u = drawer.plain(X.width, v.width)
             found = X + (v - X @ u) @ exact.pseudoinverse(u)
-            return None if lacking(name.data.traits, found) else {name: Ball(found)}
+            return None if lacking(name.data.traits, Ball(found)) else {name: Ball(found)}
     return None
 
 

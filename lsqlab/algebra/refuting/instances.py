@@ -13,7 +13,7 @@ from lsqlab.algebra.refuting.draws import Dice, Drawer, Style
 from lsqlab.algebra.refuting.scope import Scope, Values, Work
 from lsqlab.algebra.refuting.sizes import SizeChoices, Sizes
 from lsqlab.algebra.size import ONE, Size
-from lsqlab.algebra.tree import Node, as_size
+from lsqlab.algebra.tree import Node
 
 
 def is_size(name: Node) -> bool:
@@ -149,13 +149,7 @@ def family_of(notation: Notation) -> Family:
         *notation.bounds,
         *(side.plus(ONE, -1) for side in sorted(sides) if _may_vanish(side)),
     ]
-    residuals = []
-    for left, right in notation.constraints:
-        a, b = as_size(left), as_size(right)
-        if a is not None and b is not None:
-            bounds += [a.plus(b, -1), b.plus(a, -1)]
-        else:
-            residuals.append(equations.residual(left, right))
+    residuals = [equations.residual(*constraint) for constraint in notation.constraints]
     names = {name for size in (*sides, *bounds) for name, _ in size.terms}
     names |= {name.data.name for name in primitives if is_size(name)}
     order = tuple(name for name in primitives if any(name in r.free for r in residuals))
@@ -185,7 +179,7 @@ def _groups(
     for r in residuals:
         names = frozenset(name for name in r.free if not is_size(name))
         if not names:
-            raise Undecided("an assumption about sizes alone must be linear in them")
+            raise Undecided("an equation between sizes cannot be assumed")
         group = names.union(*(tied.get(name, ()) for name in names))
         tied |= dict.fromkeys(group, group)
 

@@ -17,8 +17,8 @@ _MAX_TERMS = 32
 _BEYOND = "only the moments of polynomials, and of exponentials of normal variables, are known"
 
 
-def random_names(node: Node) -> frozenset[Node]:
-    """The random primitives on which `node` depends."""
+def varying(node: Node) -> frozenset[Node]:
+    """The random primitives on which `node` depends: not those that it only averages over."""
     return frozenset(name for name in node.free if name.op == "sym" and name.data.law)
 
 
@@ -33,7 +33,7 @@ def _covariance(scope: Scope, node: Node) -> Ball:
 @rule("E")
 def _mean(scope: Scope, node: Node) -> Ball:
     body = node.args[0]
-    names = random_names(body)
+    names = varying(body)
     if degree(body, names) is not None:
         return _polynomial_mean(scope, body, {})
     if not all(name.data.law.normal for name in names):
@@ -44,14 +44,14 @@ def _mean(scope: Scope, node: Node) -> Ball:
 
 def _polynomial_mean(scope: Scope, body: Node, shifts: Mapping[Node, Node]) -> Ball:
     """The mean of `body`, when the mean of each random name is moved by its shift."""
-    names = sorted(random_names(body), key=lambda name: name.data.name)
+    names = sorted(varying(body), key=lambda name: name.data.name)
     found = degree(body, frozenset(names))
     if found is None:
         raise Undecided(_BEYOND)
     centres, laws = [], []
     for name in names:
         law = name.data.law
-        if scope.values.is_constrained(name) or random_names(law.mean) | random_names(law.variance):
+        if scope.values.is_constrained(name) or varying(law.mean) | varying(law.variance):
             raise Undecided(f"the law of {name.data.shown} is tied to other random values")
         centres.append(scope.value(build.add(law.mean, shifts[name]) if shifts else law.mean))
         laws.append((balls.exactly(scope.value(law.variance), "a moment"), law.normal))
@@ -66,10 +66,10 @@ def _polynomial_mean(scope: Scope, body: Node, shifts: Mapping[Node, Node]) -> B
 
 def _tilted_mean(scope: Scope, a: Node, g: Node) -> Ball:
     """E(exp(a) g(z)) = exp(E a + Var a / 2) · E g(z + Cov(z, a)), for normal z and affine a."""
-    if degree(a, random_names(a)) not in (0, 1):
+    if degree(a, varying(a)) not in (0, 1):
         raise Undecided(_BEYOND)
     factor = build.apply("exp", build.add(build.mean(a), build.div(build.var(a), build.num(2))))
-    shifts = {name: build.cov(name, a) for name in random_names(g)}
+    shifts = {name: build.cov(name, a) for name in varying(g)}
     return balls.times(scope.value(factor), _polynomial_mean(scope, g, shifts))
 
 
@@ -97,7 +97,7 @@ def _exponential_term(node: Node, parts: tuple[tuple[Node, Node], ...]) -> tuple
         return build.add(*exponents), rest
     if node.op == "div":
         return build.sub(*exponents), rest
-    if node.op == "pow" and node.is_scalar and not random_names(node.args[1]):
+    if node.op == "pow" and node.is_scalar and not varying(node.args[1]):
         return build.mul(node.args[1], exponents[0]), rest
     if node.op == "prod":
         return Node("sum", (*node.args[:3], exponents[3])), rest

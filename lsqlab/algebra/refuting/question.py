@@ -7,15 +7,13 @@ from functools import cached_property
 from lsqlab.algebra.errors import Undecided, Undefined
 from lsqlab.algebra.refuting import equations
 from lsqlab.algebra.refuting.balls import Accident, Ball
-from lsqlab.algebra.refuting.comparison import compared
+from lsqlab.algebra.refuting.comparison import RELATIONS, compared
 from lsqlab.algebra.refuting.indices import cases
 from lsqlab.algebra.refuting.instances import Family, Instance
-from lsqlab.algebra.refuting.moments import random_names
+from lsqlab.algebra.refuting.moments import varying
 from lsqlab.algebra.refuting.scope import FIRST_BITS, Scope, Work
 from lsqlab.algebra.statement import Claim
 from lsqlab.algebra.tree import MOMENTS, Node
-
-_RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class Question:
     """A claim, with the equations that are assumed of its unknowns."""
 
     def __init__(self, claim: Claim, family: Family, assuming: Sequence[tuple[Node, Node]]) -> None:
-        if not isinstance(claim.right, Node) or claim.relation not in _RELATIONS:
+        if not isinstance(claim.right, Node) or claim.relation not in RELATIONS:
             raise Undecided("only equations and inequalities can be tried at instances")
         self.claim, self.family, self.sides = claim, family, (claim.left, claim.right)
         self.work = Work()
@@ -71,7 +69,7 @@ class Question:
         return frozenset(name for side in sides for name, _ in side.terms).union(named)
 
     def failure(self, instance: Instance) -> Failure | None:
-        """How the claim fails at `instance`. A setting of the indices without a value comes last."""
+        """How the claim fails at `instance`, if it does, at any setting of its free indices."""
         scope, (left, right) = self._scope(instance), self.sides
         undefined, held = None, False
         try:
@@ -119,7 +117,7 @@ class Question:
             self._assumed += self.family.groups.get(name, ([], []))[1]
         if not equations.is_linear(self._assumed, unknowns):
             raise Undecided("the conditions are not linear in the unknowns")
-        if any(map(random_names, self._assumed)):
+        if any(map(varying, self._assumed)):
             moments = (node for node in parts(*self.sides) if node.op in MOMENTS)
             if any(not node.free.isdisjoint(unknowns) for node in moments):
                 raise Undecided("the moments of an unknown need a formula for it")
