@@ -7,11 +7,12 @@ its handlers makes the tree, checking shapes. `notations` reads declarations.
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.reading.context import ANY
 from lsqlab.algebra.reading.expressions import prepared
+from lsqlab.algebra.reading.lines import read_lines, with_definitions
 from lsqlab.algebra.reading.notations import DEFAULT
 from lsqlab.algebra.size import Shape
 from lsqlab.algebra.tree import Node
 
-__all__ = ["DEFAULT", "read"]
+__all__ = ["DEFAULT", "read", "read_lines", "with_definitions"]
 
 
 def read(text: str, notation: Notation = DEFAULT, like: Shape | None = None) -> Node:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from lsqlab.algebra import build, limits
 from lsqlab.algebra.errors import ReadError, ShapeError, UnknownName
-from lsqlab.algebra.names import GREEK, shown_name
+from lsqlab.algebra.names import shown_name
 from lsqlab.algebra.reading.context import ANY, Context, Unsized, reads
 from lsqlab.algebra.reading.spellings import FUNCTIONS
 from lsqlab.algebra.reading.syntax import Syntax
@@ -109,9 +109,6 @@ def _identity(token: Syntax, like: Shape | None) -> Node:
 def unknown(context: Context, name: str, at: Syntax) -> UnknownName:
     """The error for a name that is not declared, with the likeliest mend."""
     notation = context.notation
-    if len(name) in (2, 3) and name not in GREEK and name.isalpha():
-        strangers = [letter for letter in name if letter not in notation and letter != "I"]
-        name = strangers[0] if len(strangers) == 1 else name
     known = [*notation.symbols, *(alias for alias in notation.aliases if alias.isalpha())]
     close = [other for other in known if other.lower() == name.lower()]
     close = close or get_close_matches(name[:30], [*known, *FUNCTIONS], 1, 0.75)

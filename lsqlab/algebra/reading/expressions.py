@@ -45,22 +45,24 @@ def read_sides(text: str, notation: Notation) -> list[tuple[Node, str, Node]]:
     context, sides, relations = _sides(text, notation)
     if not relations:
         raise ReadError("An equation or an inequality is needed here.")
-    syntax = [parse(side, text) for side in sides]
-    left, links = first_side(context, syntax[0], syntax[1]), []
-    for relation, side in zip(relations, syntax[1:], strict=True):
-        right = context.expression(side, left.shape)
+    left, links = first_side(context, sides[0], sides[1]), []
+    for relation, side in zip(relations, sides[1:], strict=True):
+        right = context.expression(parse(side, text), left.shape)
         same_shape(left, relation.value, right)
         links.append((left, relation.value, left := right))
     return links
 
 
-def first_side(context: Context, side: Syntax, other: Syntax) -> Node:
+def first_side(context: Context, tokens: Sequence[Syntax], other: Sequence[Syntax]) -> Node:
     """The left side of an equation, which takes its size from the `other` if it has none."""
+    side = parse(tokens, context.text)
     try:
         return context.expression(side, None)
     except Unsized:
         try:
-            return context.expression(side, context.expression(other, None).shape)
+            return context.expression(
+                side, context.expression(parse(other, context.text), None).shape
+            )
         except Unsized:
             return context.expression(side, ANY)
 

@@ -310,6 +310,8 @@ class Lexer:
             if not pieces or (self.prose and not long and self._reads_as_english(run, start, end)):
                 self._add("WORD", run.lower(), start, end)
                 return
+        if not pieces and len(run) <= 3 and sum(c not in self.words.words for c in run) == 1:
+            pieces = tuple(("NAME", letter, 1) for letter in run)
         for type, value, length in pieces or [("NAME", run, len(run))]:
             self._add(type, value, start, start := start + length)
 

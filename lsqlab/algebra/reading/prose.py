@@ -1,0 +1,136 @@
+"""The few pieces of English that change what a line claims."""
+
+import re
+
+from lsqlab.algebra import build
+from lsqlab.algebra.errors import ReadError
+from lsqlab.algebra.reading.clauses import Clause
+from lsqlab.algebra.reading.context import Context
+from lsqlab.algebra.reading.sums import position
+from lsqlab.algebra.reading.syntax import Syntax, parse, split
+from lsqlab.algebra.reading.vocabulary import vocabulary
+from lsqlab.algebra.size import ONE
+from lsqlab.algebra.tree import Node
+
+ANNOUNCES = re.compile(
+    r"(?:\b(?:(?:to|will|must|shall|we'll) (?:show|prove|verify|check)|want|claim|goal|aim|wts|rtp)"
+    r"|^(?:we )?(?:show|prove))(?: that| is)?(?: :)?$"
+    r"|\b(?:at|equality (?:holds )?(?:iff|if|when|only when|only if|exactly when|if and only if)|unless)$"
+)
+"""Before a statement that is not yet asserted, or that only says where something happens."""
+
+DEFINES = re.compile(r"\b(?:where|let|define)$")
+MENTIONS = re.compile(
+    r"(?:is|are|has|have|and|be|was|does|must|can|equals|denotes?|follows|exists?|being|wrt"
+    r"|with respect|gives|to|we|in|on|of|times|cancels?|:)(?: |$)"
+)
+"""After an expression that is only being spoken of."""
+
+LINKS = re.compile(
+    r"\b(?:equals?|equal to|which is|(?:simplifies|reduces) to|becomes)(?: just| simply)?(?: :)?$"
+)
+CONTINUES = re.compile(
+    r"^(?!.*(?:differentiat|derivative|gradient|zero|expectation|variance))"
+    r".*\b(?:expand|simplif|rearrang|collect|cancel|multiplying out)\w*(?: \w+){0,4}(?: [:,])?$"
+)
+"""Before an expression that is the last one in another form."""
+
+_IS = r"(?:is|are|must be|is also|follows|has)(?: (?:also|again|an?|therefore|thus|still|itself|multivariate|jointly|clearly|always))*"
+_SO = (
+    r"(?:[^.]* )?(?:(?:it|which|this) "
+    + _IS
+    + r"|(?:hence|so|therefore|thus)(?: also| multivariate)*)"
+)
+_PREDICATES = {
+    "~": rf"(?:{_IS}|{_SO}) (?:normal|normally distributed|gaussian)(?! equation)",
+    ">=": rf"(?:, )?(?:which )?{_IS} (?:symmetric (?:and )?)?(?:positive semi ?definite|non ?negative|psd)",
+    ">": rf"(?:, )?(?:which )?{_IS} (?:symmetric (?:and )?)?positive definite",
+    "idempotent": rf"{_IS} (?:symmetric (?:and |, )?)?idempotent",
+    "symmetric": rf"{_IS} symmetric",
+}
+_RELATED = "(independent|uncorrelated|orthogonal)"
+
+
+def predicate(found: list[Clause], place: int) -> tuple[str, list[Clause]] | None:
+    """What the words after a clause say of it, and the later clauses that are part of the saying."""
+    clause, later = found[place], found[place + 1 : place + 3]
+    if not clause.after or re.search(r"\b(?:if|of|when|whether|unless|suppose)$", clause.before):
+        return None
+    if later and not later[0].relations and not clause.relations:
+        both = clause.after in ("and", ",") and re.match(rf"{_IS} {_RELATED}\b", later[0].after)
+        if match := both or re.fullmatch(rf"{_IS} {_RELATED} (?:of|from|with|to)", clause.after):
+            return match[1], later[:1]
+    for kind, pattern in _PREDICATES.items():
+        if re.match(rf"(?:{pattern})\b", clause.after):
+            moments = (
+                len(later) == 2 and clause.after.endswith("mean") and "variance" in later[0].after
+            )
+            return kind, later if kind == "~" and moments else []
+    return None
+
+
+def orthogonal_or_independent(a: Node, said: str, b: Node) -> tuple[Node, str, Node]:
+    """The claim that a word makes. ⊥ is at right angles if the shapes allow it."""
+    if said == "independent" or (
+        said == "perp" and (a.shape.rows != b.shape.rows or a.shape.rows == ONE)
+    ):
+        return a, "independent", b
+    left = build.cov(a, b) if said == "uncorrelated" else build.mul(build.transpose(a), b)
+    return left, "=", build.zero(left.shape)
+
+
+def conditions(
+    context: Context, found: list[Clause]
+) -> tuple[list[Clause], tuple[tuple[Node, Node], ...]]:
+    """Take out "for i = 1, …, n" and the like. Return the rest, and the indices said to differ.
+
+    An index said to have one value, as in "if i = j", is bound to it in `context`.
+    """
+    rest: list[Clause] = []
+    unequal = []
+    listing = False
+    for place, clause in enumerate(found):
+        sides, relations = split(clause.tokens, "REL")
+        signs = [relation.value for relation in relations]
+        letters = [len(side) == 1 and _is_index(context, side[0]) for side in sides]
+        qualifies = place > 0 or bool(
+            re.search(r"\b(?:for|all|each|every|if|when|fix)$", clause.before)
+        )
+        listing = listing and not signs and bool(re.fullmatch(",|to", clause.before))
+        if listing or (len(signs) == 2 and letters[1] and set(signs) <= {"<", "<="}):
+            continue
+        if signs == ["in"]:
+            continue
+        if not (qualifies and letters[0] and len(signs) == 1 and sides[1]):
+            rest.append(clause)
+            continue
+        dotted = any(token.type == "DOTS" for token in clause.tokens)
+        listing = signs == ["="] and (
+            dotted or clause.after.startswith("to") or _counts_on(found, place)
+        )
+        if sides[0][0].value in context.notation and not (listing or letters[1]):
+            rest.append(clause)
+        elif signs == ["!="]:
+            first, second = (position(context, parse(side, context.text)) for side in sides)
+            unequal.append((first, second))
+        elif signs == ["="] and not listing:
+            context.bound[sides[0][0].value] = position(context, parse(sides[1], context.text))
+        elif not listing:
+            raise ReadError("A condition on indices must be = or ≠.", (clause.start, clause.end))
+    return rest, tuple(unequal)
+
+
+def _counts_on(found: list[Clause], place: int) -> bool:
+    """Whether a list such as 0, 1, …, p starts here."""
+    later = found[place + 1 : place + 2]
+    return found[place].after == "," and any(
+        not clause.relations and any(t.type in ("DOTS", "NUMBER") for t in clause.tokens[:1])
+        for clause in later
+    )
+
+
+def _is_index(context: Context, token: Syntax) -> bool:
+    declared = token.value in context.notation.indices
+    return token.type == "NAME" and (
+        declared or (token.value in "ijkl" and vocabulary(context.notation).is_index(token.value))
+    )

@@ -1,0 +1,284 @@
+"""Turns the clauses of a derivation into claims, keeping track of chains and of new names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lsqlab.algebra import build
+from lsqlab.algebra.errors import AlgebraError, ReadError, ShapeError, UnknownName
+from lsqlab.algebra.notation import Notation
+from lsqlab.algebra.reading.clauses import Clause, clauses
+from lsqlab.algebra.reading.context import ANY, Context
+from lsqlab.algebra.reading.definitions import Head, defined, head_of, new_symbol
+from lsqlab.algebra.reading.expressions import first_side, same_shape
+from lsqlab.algebra.reading.laws import distribution, with_parameters
+from lsqlab.algebra.reading.notations import extended
+from lsqlab.algebra.reading.prose import (
+    ANNOUNCES,
+    CONTINUES,
+    DEFINES,
+    LINKS,
+    MENTIONS,
+    conditions,
+    orthogonal_or_independent,
+    predicate,
+)
+from lsqlab.algebra.reading.scanning import dialect, scan
+from lsqlab.algebra.reading.syntax import Syntax, parse, split
+from lsqlab.algebra.statement import Claim, Distribution
+from lsqlab.algebra.tree import Node
+
+Tokens = Sequence[Syntax]
+
+
+class Chain:
+    """A run of expressions, each related to the one before."""
+
+    def __init__(self, number: int, first: Node | None = None, arrow: str = "") -> None:
+        self.number, self.first, self.last, self.arrow = number, first, first, arrow
+        self.distributed = False  # whether the last relation was ~, so that = links two laws
+
+
+class Statements:
+    """Reads one line after another. Claims are placed by their offsets in the line's text."""
+
+    def __init__(self, notation: Notation, start: Node | None) -> None:
+        self.notation = notation
+        self.main = Chain(0, start)
+        self.chains = 0
+        self.arrow = ""  # of a line that holds nothing else
+        self.claims: list[Claim] = []
+        self.context = Context("", notation)
+        self.unequal: tuple[tuple[Node, Node], ...] = ()
+
+    def read(self, text: str) -> None:
+        """Add the claims of `text`. If it raises an error, those before the error remain."""
+        done: list[Clause] = []
+        notation = None
+        while notation is not self.notation:  # a new name changes how the letters are split
+            notation = self.notation
+            tokens = scan(text, notation, prose=True)
+            self.context = Context(text, notation, dialect(text, notation))
+            found, self.unequal = conditions(self.context, clauses(tokens, text, notation))
+            if not found and not done:
+                self.arrow = next((t.value for t in tokens if t.type == "ARROW"), self.arrow)
+            for place in sorted(range(len(found)), key=lambda at: not _explains(found[at])):
+                clause = found[place]
+                if not any(other.start < clause.end and clause.start < other.end for other in done):
+                    done.append(clause)
+                    self._clause(found, place, done)
+                    if notation is not self.notation:
+                        break
+
+    def _clause(self, found: list[Clause], place: int, done: list[Clause]) -> None:
+        clause = found[place]
+        if ANNOUNCES.search(clause.before):
+            return
+        count = len(self.claims)
+        try:
+            if clause.relations:
+                chain = self._statement(clause)
+                self._predicate(found, place, chain, done)
+            elif not self._predicate(found, place, None, done):
+                self._bare(found, place)
+        except UnknownName:
+            if not clause.aside or DEFINES.search(clause.before):
+                raise
+            del self.claims[count:]  # a general rule, quoted in letters of its own
+
+    def _begin(self, clause: Clause, first: Node | None) -> Chain:
+        self.chains += 1
+        aside = clause.aside and self.main.last is not None
+        chain = Chain(self.chains, first, "" if aside else clause.arrow or self.arrow)
+        if not aside:
+            self.main, self.arrow = chain, ""
+        return chain
+
+    def _claim(
+        self, chain: Chain, left: Node, relation: str, right: Node | Distribution, at: Tokens
+    ) -> None:
+        span = at[0].start, at[-1].end
+        self.claims.append(
+            Claim(left, relation, right, 1, span, chain.number, chain.arrow, self.unequal)
+        )
+        chain.arrow = ""
+
+    def _parse(self, tokens: Tokens) -> Syntax:
+        return parse(tokens, self.context.text)
+
+    def _statement(self, clause: Clause) -> Chain:
+        """A clause with relations in it."""
+        sides, relations = split(clause.tokens, "REL")
+        for side, relation in zip(sides[1:], relations, strict=True):
+            if not side:
+                raise ReadError(
+                    f"Something is missing after {self.context.quote(relation)}.", relation.span
+                )
+        if not sides[0]:
+            chain = self.main
+        elif (head := self._new_name(clause, sides[0], relations[0])) is not None:
+            chain = self._begin(clause, None)
+            self._define(chain, head, sides[1])
+            sides, relations = sides[1:], relations[1:]
+        else:
+            chain = self._begin(clause, None)
+            other = sides[1] if relations[0].value not in ("~", "=:", "in") else sides[0]
+            self.context.earlier = None
+            chain.first = chain.last = first_side(self.context, sides[0], other)
+        for place, relation in enumerate(relations):
+            if relation.value == "=:" and (
+                head := self._new_name(clause, sides[place + 1], relation)
+            ):
+                self._define(chain, head, sides[place] or sides[place + 1], chain.last)
+            elif relation.value != "in":
+                self._link(chain, relation.value, sides[place + 1])
+        return chain
+
+    def _link(self, chain: Chain, relation: str, tokens: Tokens) -> None:
+        """Relate `tokens` to the end of `chain`."""
+        context, left = self.context, chain.last
+        context.earlier = left
+        if left is None:
+            chain.first = chain.last = node = context.expression(self._parse(tokens))
+            self._claim(chain, node, "none", node, tokens)
+        elif relation == "~" or (chain.distributed and relation == "="):
+            subject = chain.first if chain.first and self._is_equation(chain) else left
+            chain.distributed = True
+            subject, law = distribution(context, tokens, subject)
+            self._claim(chain, subject, "~", law, tokens)
+        elif relation in ("perp", "independent"):
+            right = context.expression(self._parse(tokens))
+            self._claim(chain, *orthogonal_or_independent(left, relation, right), tokens)
+        else:
+            relation = "=" if relation in (":=", "=:") else relation
+            chain.last = right = context.expression(self._parse(tokens), left.shape)
+            chain.distributed = False
+            same_shape(left, relation, right)
+            self._claim(chain, left, relation, right, tokens)
+
+    def _is_equation(self, chain: Chain) -> bool:
+        return all(
+            c.relation in ("=", ":=", "none", "~") for c in self.claims if c.chain == chain.number
+        )
+
+    def _new_name(self, clause: Clause, tokens: Tokens, relation: Syntax) -> Head | None:
+        """The name that is being defined, if `tokens` are one and not the start of a claim."""
+        head = head_of(tokens, self.context.text) if relation.value in ("=", ":=", "=:") else None
+        if (
+            head is None
+            or (head.name.startswith("M_") and head.arguments)
+            or head.name in ("I", "1")
+        ):
+            return None
+        explicit = relation.value != "=" or bool(re.search(r"\b(?:let|define)$", clause.before))
+        old = self.notation.find(head.name)
+        if old is not None and not head.arguments:
+            known = old.definition or old.law or old.traits & {"unknown", "size"}
+            return head if explicit and not known and not self._is_used(old.name) else None
+        try:
+            node = self.context.afresh().expression(self._parse(tokens))
+        except UnknownName:
+            product = len(head.name) == 2 and any(letter in self.notation for letter in head.name)
+            product = product and head.name.isalpha() and len(set(head.name)) == 2
+            return (
+                head
+                if explicit or not (product or old is not None and old.definition is None)
+                else None
+            )
+        except ShapeError:
+            return head if explicit or (old and old.definition and head.arguments) else None
+        except ReadError:
+            return head if explicit or not head.arguments else None
+        scaled = old is not None and old.definition and node.op == "mul" and node.args[0].is_scalar
+        return head if scaled and "beta" in head.arguments and node.args[0].ops & {"T"} else None
+
+    def _is_used(self, name: str) -> bool:
+        """Whether a primitive is part of the model, so that a second meaning would confuse."""
+        laws = (symbol.law for symbol in self.notation.symbols.values() if symbol.law)
+        return any(n.data.name == name for law in laws for n in law.mean.names | law.variance.names)
+
+    def _define(self, chain: Chain, head: Head, tokens: Tokens, value: Node | None = None) -> None:
+        if value is None:
+            symbol = defined(self.context, head, self._parse(tokens))
+        else:
+            symbol = new_symbol(head.name, value.shape, definition=value)
+        assert symbol.definition is not None
+        self.notation = extended(self.notation, symbol)
+        self.context.notation = self.notation
+        chain.first, chain.last = chain.first or build.sym(symbol), symbol.definition
+        self._claim(chain, build.sym(symbol), ":=", symbol.definition, tokens)
+
+    def _bare(self, found: list[Clause], place: int) -> None:
+        """An expression with no relation: the next in a chain, or only a mention in a sentence."""
+        clause, context = found[place], self.context
+        mentioned = clause.aside or MENTIONS.match(clause.after)
+        if mentioned or (clause.after[:1] == "," and not clause.leads):
+            return
+        previous = found[place - 1] if place else None
+        if clause.leads or (clause.arrow and not clause.before) or CONTINUES.search(clause.before):
+            if not (clause.after == "," and place + 1 < len(found) and not found[place + 1].aside):
+                self._link(self.main, "=", clause.tokens)
+        elif LINKS.search(clause.before) and not any(t.value == "×" for t in clause.tokens):
+            chain = self.main
+            if (
+                previous
+                and not previous.relations
+                and not previous.aside
+                and MENTIONS.match(previous.after)
+            ):
+                chain = self._begin(previous, context.expression(self._parse(previous.tokens)))
+            self._link(chain, "=", clause.tokens)
+        elif len(clause.tokens) > 2 and not re.match(r"[a-z]", clause.after):
+            try:
+                node = context.expression(self._parse(clause.tokens), ANY)
+            except AlgebraError:
+                if not re.search(r"\b(?:of|to|by|is|an?|size|dimensions?|in)$", clause.before):
+                    raise
+            else:
+                if not any(other.relations for other in found) and not any(
+                    t.value == "×" for t in clause.tokens
+                ):
+                    self._claim(self._begin(clause, node), node, "none", node, clause.tokens)
+
+    def _predicate(
+        self, found: list[Clause], place: int, chain: Chain | None, done: list[Clause]
+    ) -> bool:
+        """Add the claim in words after a clause, such as "is normal", if there is one."""
+        clause, context = found[place], self.context
+        said = predicate(found, place)
+        if said is None:
+            return False
+        kind, others = said
+        done += others
+        if chain is None:
+            subject = context.expression(self._parse(clause.tokens))
+        elif (end := chain.last if kind in (">=", ">") else chain.first) is not None:
+            subject = end
+        else:
+            return False
+        aside = self._begin(replace(clause, aside=True, arrow=""), subject)
+        right: Node | Distribution
+        if kind == "~":
+            right = Distribution("N", (build.mean(subject), build.var(subject)))
+            if others and not any(other.relations for other in others):
+                right = with_parameters(context, "N", [other.tokens for other in others], subject)
+            elif others:
+                del done[-len(others) :]
+        elif kind in ("independent", "uncorrelated", "orthogonal"):
+            other = context.expression(self._parse(others[0].tokens))
+            subject, kind, right = orthogonal_or_independent(subject, kind, other)
+        elif kind in (">=", ">"):
+            right = build.zero(subject.shape)
+        else:
+            changed = (
+                build.transpose(subject) if kind == "symmetric" else build.mul(subject, subject)
+            )
+            same_shape(changed, "=", subject)
+            subject, kind, right = changed, "=", subject
+        self._claim(aside, subject, kind, right, clause.tokens)
+        return True
+
+
+def _explains(clause: Clause) -> bool:
+    """Whether a clause defines a name that the line has already used, and so is read first."""
+    return bool(re.search(r"\b(?:where|with)$", clause.before)) and not clause.leads
