@@ -11,12 +11,13 @@ from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.printer import latex
 from lsqlab.algebra.reading import DEFAULT, read
 from lsqlab.algebra.refuting import diagnose
-from lsqlab.algebra.size import Shape
+from lsqlab.algebra.size import Shape, Size
 from lsqlab.algebra.statement import Claim
 from lsqlab.algebra.tree import Node
 from lsqlab.algebra.verdict import Counterexample, Status, Verdict
 from lsqlab.errors import LsqlabError
 
+_N_BY_N = Shape(Size.named("n"), Size.named("n"))
 _OPERATIONS = {"trace": "tr", "inverse": "inv", "derivative": "diff", "var": "Var", "cov": "Cov"}
 
 
@@ -37,13 +38,14 @@ def compare(
     'incorrect'
     """
     notation = as_notation(notation)
-    wanted = _reference(reference, notation, None)
+    wanted = _reference(reference, notation, _N_BY_N)
     try:
         given = read(answer, notation, like=wanted.shape)
     except AlgebraError as error:
         return fault(error)
     if given.shape != wanted.shape:
-        wanted = _reference(reference, notation, given.shape)  # a bare 0 or I takes any size
+        with suppress(LsqlabError):
+            wanted = _reference(reference, notation, given.shape)  # a bare 0 or I takes any size
     verdict = replace(_compared(given, wanted, notation), read_as=latex(given))
     if verdict.status is Status.CORRECT and (used := _forbidden(given, forbid, notation)):
         message = f"That is equal to the answer, but it must be written without {used[0]}."
@@ -52,7 +54,7 @@ def compare(
 
 
 @lru_cache(maxsize=512)
-def _reference(text: str, notation: Notation, like: Shape | None) -> Node:
+def _reference(text: str, notation: Notation, like: Shape) -> Node:
     try:
         return read(text, notation, like=like)
     except AlgebraError as error:
@@ -97,7 +99,7 @@ def _forbidden(
 ) -> tuple[str, tuple[int, int] | None] | None:
     """The first forbidden name or operation that `node` uses as written, and where."""
     for name in [forbid] if isinstance(forbid, str) else forbid:
-        banned = {_OPERATIONS.get(name, name), notation.symbols.get(name, name)}
+        banned = {_OPERATIONS.get(name, name), notation.find(name) or name}
         with suppress(AlgebraError):
             named = read(name, notation)
             banned.add(named.data if named.op in ("sym", "call") else name)

@@ -67,9 +67,17 @@ class Prover:
                 for pair in unequal:
                     self.frames.separate(*pair)
                 self._polys.clear()
+            return self._has_no_length(build.sub(left, right))
         except Unprovable:
-            pass
-        return False
+            return False
+
+    def _has_no_length(self, difference: Node) -> bool:
+        """A real matrix B is zero if BᵀB is, which is how XᵀXv = 0 gives Xv = 0."""
+        if difference.is_scalar or not (self._constrained or "pinv" in difference.ops):
+            return False
+        sides = difference, build.transpose(difference)
+        squares = build.mul(*sides[::-1]), build.mul(*sides)
+        return any(self.equal(square, build.zero(square.shape)) for square in squares)
 
     def equal(self, left: Node, right: Node) -> bool:
         """Whether two sides reduce alike under the rules found so far."""
