@@ -67,4 +67,5 @@ def command(
             f"Rows of review.csv that need a mark: {summary.waiting}. Fill them in and run again."
         )
     for line in lines:  # a file's name must not be able to send commands to the terminal
-        print(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "?", line))
+        shown = re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", line)
+        print(shown.encode(console.encoding, "replace").decode(console.encoding))

@@ -41,13 +41,13 @@ class Entry:
             else:
                 content = _from_zip(_opened(self.source), self.path)
             if self.inner:
-                content = _from_zip(zipfile.ZipFile(io.BytesIO(content)), self.inner)
+                content = _from_zip(_zip(io.BytesIO(content)), self.inner)
         return content
 
     def contents(self) -> list["Entry"]:
         """The files in a student's own zip."""
         with _unzipping(str(self)):
-            names = _names(zipfile.ZipFile(io.BytesIO(self.read())), self.path, MAX_FILE)
+            names = _names(_zip(io.BytesIO(self.read())), self.path, MAX_FILE)
         if len(names) > MAX_INNER_FILES:
             raise LsqlabError(f"it holds more than {MAX_INNER_FILES} files")
         return [Entry(self.source, self.path, name) for name in names]
@@ -75,14 +75,20 @@ def _opened(path: Path) -> zipfile.ZipFile:
 
 @lru_cache(maxsize=1)
 def _opened_by(process: int, path: Path, changed: int) -> zipfile.ZipFile:
-    return zipfile.ZipFile(path)
+    return _zip(path)
+
+
+def _zip(file: Path | io.BytesIO) -> zipfile.ZipFile:
+    return zipfile.ZipFile(file, metadata_encoding="utf-8")  # many programs omit the flag for it
 
 
 @contextmanager
 def _unzipping(name: str) -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError) as error:
+    except UnicodeError:
+        raise LsqlabError(f"{name} has names that are not UTF-8: unzip it first") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise LsqlabError(f"{name} cannot be unzipped: {error}") from None
     except OSError as error:
         raise LsqlabError(f"{name} cannot be opened: {error.strerror}") from None

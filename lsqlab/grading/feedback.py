@@ -24,7 +24,7 @@ WAITING: dict[str, str] = {
 
 def file_name(identifier: str) -> str:
     """The stem of a student's page: their id, or something like it that is safe and distinct."""
-    safe = re.sub(r"[^\w@-]+", "-", identifier).strip("-")[:50]
+    safe = re.sub(r"[^\w@.-]+", "-", identifier)[:50].strip("-.")
     return safe if safe == identifier else f"{safe}-{digest(identifier)[:6]}".lstrip("-")
 
 

@@ -119,15 +119,18 @@ def _moodle_column(roster: Roster) -> int:
 def _points(roster: Roster, column: int) -> Fraction | None:
     rows = roster.sheet.rows
     if roster.platform == "Moodle":
-        if simplified(cell(rows[roster.sheet.header], column + 1)) == "scale":
-            raise LsqlabError(
-                f"{roster.path.name} is graded on a scale: set it to points in Moodle"
-            )
-        return _constant(roster, column + 1)
+        headings = [simplified(heading) for heading in rows[roster.sheet.header]]
+        place = headings.index("maximumgrade") if "maximumgrade" in headings else column + 1
+        if maximum := _constant(roster, place):
+            return maximum
+        raise LsqlabError(
+            f"{roster.path.name} does not give one maximum grade in every row: grade by points "
+            "and not on a scale, and download the worksheet again"
+        )
     match = DECORATION.search(rows[roster.sheet.header][column])
     if match and match["points"]:
         return _number(re.sub(r",(?=\d{3})", "", match["points"]))
-    stated = (cell(row, column) for row in rows if simplified(row[0]) == "pointspossible")
+    stated = (cell(row, column) for row in rows if "pointspossible" in map(simplified, row))
     return _number(next(stated, ""))
 
 

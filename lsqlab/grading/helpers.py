@@ -9,8 +9,10 @@ import builtins
 import re
 import symtable
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 MAX_CELL = 100_000
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
@@ -42,9 +44,9 @@ def with_helpers(answer: str, function: str, before: Sequence[str], after: Seque
     <BLANKLINE>
     def f(x): return g(x)
     """
-    own = list(statements(answer))
+    own = _by_name([answer])
     # A name means what it last meant before the answer, or else what it was later made to mean.
-    others = [s for cell in (*after, *before) for s in statements(cell)]
+    others = _by_name([*after, *before])
     needed: dict[int, Statement] = {}
     seen: set[str] = set()
 
@@ -52,7 +54,7 @@ def with_helpers(answer: str, function: str, before: Sequence[str], after: Seque
         if name in seen:
             return
         seen.add(name)
-        inside = [statement for statement in own if name in statement.binds]
+        inside = own[name]
         for statement in inside or _sources(name, others):
             for used in sorted(statement.uses):
                 gather(used)
@@ -63,7 +65,17 @@ def with_helpers(answer: str, function: str, before: Sequence[str], after: Seque
     return "\n\n".join([*(statement.text for statement in needed.values()), answer])
 
 
-def statements(cell: str) -> Iterator[Statement]:
+def _by_name(cells: Sequence[str]) -> dict[str, list[Statement]]:
+    binding = defaultdict(list)
+    for cell in cells:
+        for statement in statements(cell):
+            for name in statement.binds:
+                binding[name].append(statement)
+    return binding
+
+
+@lru_cache(maxsize=128)
+def statements(cell: str) -> tuple[Statement, ...]:
     """The statements of a cell that give something a name; none if the cell is not Python."""
     for source in (cell, re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", cell)):
         try:
@@ -73,8 +85,8 @@ def statements(cell: str) -> Iterator[Statement]:
                 found = [_statement(node, lines) for top in body for node in _unwrapped(top)]
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             continue
-        yield from (statement for statement in found if statement.binds)
-        return
+        return tuple(statement for statement in found if statement.binds)
+    return ()
 
 
 def _unwrapped(node: ast.stmt) -> list[ast.stmt]:
@@ -107,9 +119,9 @@ def _globals(table: symtable.SymbolTable) -> Iterator[str]:
         yield from _globals(child)
 
 
-def _sources(name: str, others: list[Statement]) -> list[Statement]:
+def _sources(name: str, others: dict[str, list[Statement]]) -> list[Statement]:
     """Where a name comes from. An assignment never displaces an import, a function or a builtin."""
-    binding = [statement for statement in others if name in statement.binds]
+    binding = others[name]
     imports = [statement for statement in binding if isinstance(statement.node, IMPORTS)]
     defined = [statement for statement in binding if isinstance(statement.node, DEFINITIONS)]
     if imports or defined:
@@ -121,4 +133,4 @@ def _sources(name: str, others: list[Statement]) -> list[Statement]:
         for i, s in enumerate(binding)
         if isinstance(s.node, ASSIGNMENTS[:2]) and name not in s.uses
     ]
-    return binding[max(afresh, default=0) :] or [s for s in others if "*" in s.binds]
+    return binding[max(afresh, default=0) :] or others["*"]

@@ -1,5 +1,6 @@
 """Mark one student's work. Where the checker's word should not be final, the mark is held."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -123,17 +124,16 @@ class Marker:
         content, work, fault = b"", Work(), student.files[0].fault
         try:
             content = student.files[0].entry.read()
-            work = read_work(content, self.assignment)
+            work = work if fault else read_work(content, self.assignment)
         except LsqlabError as error:
             fault = fault or str(error)
-        marked = []
+        marked, evidence = [], hashlib.sha256(content).hexdigest() if fault else ""
         for question in self.assignment.questions:
             if fault:
                 why = f"The file could not be read: {fault}."
                 parts = [_held(question, p, Hold.FILE, why) for p in question.sample.parts]
             else:
                 parts = self._question(question, work, student)
-            evidence = digest(content.hex()) if fault else ""
             marked += [self._reviewed(part, question, student, evidence) for part in parts]
         return marked
 
@@ -187,7 +187,9 @@ class Marker:
                 why = (
                     "The answer cell is empty or missing, but there is writing under the question."
                 )
-                marked.append(_held(question, part, Hold.STRAY, why, work.strays[question.id]))
+                marked.append(
+                    _held(question, part, Hold.STRAY, why, "\n\n".join(work.strays[question.id]))
+                )
             else:
                 note = work.notes.get((question.id, part.label), "")
                 mark = _mark(question, exercise.part(part.label), feedback)

@@ -21,7 +21,7 @@ def plain(identifier: object) -> str:
     ('ab123', '731')
     """
     text = "".join(unicodedata.normalize("NFKC", str(identifier)).casefold().split())
-    return re.sub(r"^0+(?=\d+$)", "", text)
+    return re.sub(r"^0*([1-9]\d*)(\.0)?$", r"\1", text)
 
 
 def digest(*things: object) -> str:

@@ -10,7 +10,7 @@ MOODLE = re.compile(
 )
 BLACKBOARD = re.compile(r"(?P<head>.+)_attempt_(?P<when>\d{4}(?:-\d\d){5})(?P<rest>_.+|\.txt)")
 CANVAS_FILE = r"_(?:(?P<upload>\d+)_.+|text\.html|link\.html)"
-CANVAS = re.compile(rf"(?P<name>\w*?)_(?P<late>LATE_)?(?P<id>\d+){CANVAS_FILE}")
+CANVAS = re.compile(rf"(?P<name>[^\s.()]*?)_(?P<late>LATE_)?(?P<id>\d+){CANVAS_FILE}")
 CANVAS_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]+){CANVAS_FILE}")
 
 
@@ -31,7 +31,7 @@ def senders(paths: list[str]) -> dict[str, Sender]:
     """The sender of each path that a platform named.
 
     Canvas's pattern is loose enough for ``ps1_2027_01_ann.ipynb`` to fit it, so it is believed
-    only where most files fit and no upload's number appears twice.
+    only where most files fit, and their numbers behave as students' numbers would.
 
     >>> senders(["student07_LATE_107_9001_ps1 (1).ipynb"]).popitem()[1].id
     '107'
@@ -40,8 +40,11 @@ def senders(paths: list[str]) -> dict[str, Sender]:
     if found:
         return found
     found = {path: sender for path in paths if (sender := _canvas(path))}
-    uploads = [sender.order for sender in found.values() if sender.order]
-    return found if 2 * len(found) >= len(paths) and len(set(uploads)) == len(uploads) else {}
+    ids = {sender.id for sender in found.values()}
+    one_name_each = len({(sender.id, sender.name) for sender in found.values()}) == len(ids)
+    uploads = len({(sender.id, sender.order) for sender in found.values()})
+    varied = uploads <= 4 * len(ids) and (len(ids) > 1 or uploads == len(found) <= 2)
+    return found if 2 * len(found) >= len(paths) and one_name_each and varied else {}
 
 
 def _moodle(path: str) -> Sender | None:

@@ -18,6 +18,7 @@ IDENTIFIERS = [
 ]
 WHOLE_NAMES = ["fullname", "name", "studentname", "student"]
 NAME_PARTS = ["firstname", "givenname", "forename", "lastname", "surname", "familyname"]
+NOBODY = ("", "total", "totals", "average", "mean", "na", "pointspossible")
 PARTICIPANT = re.compile(r"\s*(\D{4,}?)\s*(\d+)\s*")
 EMAIL = re.compile(r"([^@\s]+)@[^@\s]+")
 
@@ -67,41 +68,22 @@ def cell(row: list[str], column: int) -> str:
 def read_roster(path: Path) -> Roster:
     """Read a class list or a gradebook. It needs a column of identifiers or of e-mail addresses."""
     sheet = read_sheet(path, expected=(*IDENTIFIERS, *WHOLE_NAMES, *NAME_PARTS))
-    headings = [simplified(heading) for heading in sheet.rows[sheet.header]]
-    body = {
-        index: row
-        for index, row in enumerate(sheet.rows)
-        if index > sheet.header and row != sheet.rows[sheet.header]
-    }
-    platform = _platform(headings, list(body.values()))
-    own = {"Canvas": "id", "Blackboard": "username"}.get(platform)
-    account = headings.index(own) if own else 0 if platform == "Moodle" else None
-    ids = [headings.index(name) for name in IDENTIFIERS if name in headings]
-    ids += [
-        column
-        for column in range(len(headings))
-        if column not in ids and any(EMAIL.fullmatch(cell(row, column)) for row in body.values())
-    ]
-    names = [headings.index(name) for name in WHOLE_NAMES if name in headings][:1]
-    names = names or [headings.index(name) for name in NAME_PARTS if name in headings]
-    if platform in ("Canvas", "Moodle"):  # students do not know these platforms' numbers
-        ids = [column for column in ids if column != account]
-    if platform == "Moodle" and not names:
-        second = [cell(row, 1) for row in body.values()]
-        names = [1] if 2 * len(set(second)) > len(second) else []
+    header = sheet.rows[sheet.header]
+    body = {i: row for i, row in enumerate(sheet.rows) if i > sheet.header and row != header}
+    columns = [[cell(row, column) for row in body.values()] for column in range(len(header))]
+    platform, account = _platform(header, columns)
+    ids, names = _columns([simplified(heading) for heading in header], columns, platform, account)
     if not ids and account is None:
-        if "student" not in headings:
-            raise LsqlabError(
-                f"{path.name} has no column of identifiers: head one Identifier, Student ID, "
-                "Username or Email"
-            )
-        ids, names = [headings.index("student")], [c for c in names if headings[c] != "student"]
+        raise LsqlabError(
+            f"{path.name} has no column of identifiers: head one Identifier, Student ID, "
+            "Username or Email"
+        )
     people = []
     for index, row in body.items():
         number = "" if account is None else cell(row, account)
-        if platform == "Moodle" and (match := PARTICIPANT.fullmatch(number)):
-            number = match[2]
-        known = [value for column in ids if (value := cell(row, column))]
+        if platform == "Moodle":
+            number = match[2] if (match := PARTICIPANT.fullmatch(number)) else ""
+        known = [cell(row, column) for column in ids if simplified(cell(row, column)) not in NOBODY]
         known += [match[1] for value in known if (match := EMAIL.fullmatch(value))]
         if number or (known and account is None):
             shown = next((value for value in known if "@" not in value), number)
@@ -141,16 +123,41 @@ def lookup(pairs: Iterable[tuple[str, int]]) -> dict[str, int]:
     return {key: values.pop() for key, values in table.items() if len(values) == 1}
 
 
-def _platform(headings: list[str], body: list[list[str]]) -> str:
-    if {"id", "section"} <= set(headings) and headings[0] in ("student", "lastname"):
-        return "Canvas"
+def _platform(header: list[str], columns: list[list[str]]) -> tuple[str, int | None]:
+    """The platform that wrote a sheet, if any, and the column by which it knows a student."""
+    headings = [simplified(heading) for heading in header]
+    numbered = any(re.search(r"\(\d+\)\s*$", heading) for heading in header)
+    if {"id", "section"} <= set(headings) and (numbered or "sisloginid" in headings):
+        return "Canvas", headings.index("id")
     if "username" in headings and any("totalpts" in heading for heading in headings):
-        return "Blackboard"
-    # Moodle translates its headings, but always begins a row with "Participant 123" or the like.
-    starts = [PARTICIPANT.fullmatch(row[0]) for row in body]
-    prefixes = {simplified(start[1]) for start in starts if start}
-    numbered = len(prefixes) == 1 and all(starts)
-    return "Moodle" if numbered and (prefixes == {"participant"} or len(headings) >= 8) else ""
+        return "Blackboard", headings.index("username")
+    # Moodle translates its headings, but each row has "Participant 123" or the like, and a maximum.
+    maximum = any(len(set(values)) == 1 and values[0][:1].isdigit() for values in columns)
+    for column, values in enumerate(columns):
+        starts = [simplified(match[1]) for v in values if (match := PARTICIPANT.fullmatch(v))]
+        translated = column == 0 and len(header) >= 8 and maximum and len(set(starts)) == 1
+        if 2 * len(starts) > len(values) and (starts[0] == "participant" or translated):
+            return "Moodle", column
+    return "", None
+
+
+def _columns(
+    headings: list[str], columns: list[list[str]], platform: str, account: int | None
+) -> tuple[list[int], list[int]]:
+    """The columns of identifiers that a student might type, and those that make up a name."""
+    ids = [headings.index(name) for name in IDENTIFIERS if name in headings]
+    ids += [i for i, values in enumerate(columns) if any(map(EMAIL.fullmatch, values))]
+    if platform in ("Canvas", "Moodle"):  # students do not know these platforms' numbers
+        ids = [column for column in ids if column != account]
+    elif not ids and "student" in headings:
+        ids = [headings.index("student")]
+    names = [
+        headings.index(n) for n in WHOLE_NAMES if n in headings and headings.index(n) not in ids
+    ]
+    names = names[:1] or [headings.index(name) for name in NAME_PARTS if name in headings]
+    if platform == "Moodle" and not names and len(columns) > 1 and 1 not in ids:
+        names = [1] if 2 * len(set(columns[1])) > len(columns[1]) else []  # none if marking blind
+    return ids, names
 
 
 def _distinct(people: list[Person], path: Path, sheet: Sheet) -> tuple[Person, ...]:

@@ -50,7 +50,7 @@ class Work:
     identifier: str = ""
     answers: dict[Place, str] = field(default_factory=dict)
     notes: dict[Place, str] = field(default_factory=dict)
-    strays: dict[str, str] = field(default_factory=dict)
+    strays: dict[str, list[str]] = field(default_factory=dict)
     seeds: dict[str, int] = field(default_factory=dict)
     outdated: set[str] = field(default_factory=set)
 
@@ -73,6 +73,8 @@ def look_at(entry: Entry, assignment: Assignment) -> list[File]:
         work = read_work(entry.read(), assignment)
     except LsqlabError as error:
         return [File(entry, fault=str(error))]
+    except Exception as error:  # no file, however strange, may stop the class from being marked
+        return [File(entry, fault=f"reading it failed with {type(error).__name__}")]
     return [File(entry, work.identifier, len(work.answers))]
 
 
@@ -140,7 +142,7 @@ def _from_notebook(cells: list[str], assignment: Assignment) -> Work:
                 if marker["seed"]:
                     work.seeds[current.id] = int(marker["seed"])
         if current and not (pieces or is_issued(cell, current) or PROGRAM.search(cell)):
-            work.strays[current.id] = f"{work.strays.get(current.id, '')}\n\n{cell}".strip()
+            work.strays.setdefault(current.id, []).append(cell)
         for name, stamp in STAMP.findall(cell):
             if name in names and stamp != names[name].stamp:
                 work.outdated.add(name)

@@ -57,6 +57,12 @@ def test_one_file_past_its_limit_does_not_stop_the_others(tmp_path, monkeypatch)
         big.read()
 
 
+def test_names_are_utf8_even_where_the_zip_does_not_say_so(tmp_path):
+    path = zipped(tmp_path / "a.zip", [("ZoQQ.ipynb", "text")])
+    path.write_bytes(path.read_bytes().replace(b"QQ", "ë".encode()))
+    assert [(str(entry), entry.read()) for entry in entries(path)] == [("Zoë.ipynb", b"text")]
+
+
 def test_a_truncated_download_is_named(tmp_path):
     path = zipped(tmp_path / "a.zip", [("a", "text")])
     path.write_bytes(path.read_bytes()[:30])

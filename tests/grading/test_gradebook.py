@@ -76,6 +76,18 @@ def test_another_assignments_column_is_never_guessed(tmp_path):
     assert filled(path, "set 10").decode() == text.format("12.5")
 
 
+def test_a_worksheet_with_no_maximum_is_refused(tmp_path):
+    (path := tmp_path / "book.csv").write_text(MOODLE.format("").replace("100.00", "Pass"))
+    with pytest.raises(LsqlabError, match="grade by points"):
+        filled(path)
+
+
+def test_a_plain_list_is_not_taken_for_a_platforms(tmp_path):
+    (path := tmp_path / "list.csv").write_text("Student,ID,Section\nStudent 01,27.0,A\n,Total,1\n")
+    (person,) = read_roster(path).people
+    assert (person.name, person.identifiers, person.account) == ("Student 01", {"27"}, "")
+
+
 def test_a_roster_adds_identifiers_to_a_gradebook(tmp_path):
     (tmp_path / "book.csv").write_text(MOODLE.format(""))
     (tmp_path / "roster.csv").write_text(

@@ -30,7 +30,12 @@ def test_a_blackboard_username_may_hold_an_underscore():
 
 @pytest.mark.parametrize(
     "paths",
-    [["ps1_2027_01_a.ipynb", "ps1_2027_01_b.ipynb"], ["ps1_2027_01_a.ipynb", "b.ipynb", "c.ipynb"]],
+    [
+        ["a_2027_01_ps.ipynb", "b_2027_02_ps.ipynb"],
+        [f"hw_1_{i}_work.ipynb" for i in (1, 2, 3)],
+        ["ps1_2027_01_a.ipynb", "ps1_2027_01_b.ipynb"],
+        ["ps1_2027_01_a.ipynb", "b.ipynb", "c.ipynb"],
+    ],
 )
 def test_dates_in_names_are_not_taken_for_canvas(paths):
     assert senders(paths) == {}

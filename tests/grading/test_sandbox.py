@@ -130,20 +130,21 @@ def test_private_folders_inside_visible_ones_are_hidden():
     assert not {private, *private.parents} & set(map(Path, view.readable()))
 
 
-def test_the_self_test_passes_for_an_ordinary_user(missing):
+@pytest.mark.parametrize("method", [*METHODS, "account"])
+def test_each_method_works_for_the_user_it_is_meant_for(missing, method):
+    """The sandboxes are for an ordinary user. Only root can hand a job to another account."""
     as_root = os.geteuid() == 0
     python = "/usr/bin/python3" if as_root else sys.executable
     if not Path(python).exists():
         missing("there is no Python that an ordinary user can run")
-    code = (
-        "from lsqlab.grading.sandbox import *; print(*[working_method([], [m]) for m in METHODS])"
-    )
+    code = f"from lsqlab.grading.sandbox import self_test; self_test({method!r})"
+    nobody = {"user": 65534, "group": 65534, "extra_groups": []}
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o755)
         others = shutil.ignore_patterns("algebra", "exercises", "numeric", "site", "__pycache__")
         shutil.copytree(Path(lsqlab.__file__).parent, Path(folder, "lsqlab"), ignore=others)
-        user = {"user": 65534, "group": 65534, "extra_groups": []} if as_root else {}
+        user = nobody if as_root and method in METHODS else {}
         done = subprocess.run(
             [python, "-c", code], cwd=folder, env={"PATH": os.defpath}, capture_output=True, **user
         )
-    assert done.stdout.decode().split() == list(METHODS), done.stderr
+    assert (done.returncode == 0) == (as_root or method in METHODS), done.stderr
