@@ -29,7 +29,7 @@ def as_notation(notation: Notation | str) -> Notation:
 def compare(
     answer: str, reference: str, notation: Notation | str = DEFAULT, forbid: Iterable[str] = ()
 ) -> Verdict:
-    """Whether `answer` equals `reference`. A right answer that uses a name in `forbid` is incomplete.
+    """Whether `answer` equals `reference`. One that uses a name in `forbid` is incomplete.
 
     >>> verdict = compare("H'H y", "X betahat")
     >>> verdict.status, verdict.proved

@@ -1,4 +1,4 @@
-"""Marking derivations: `truth` asks whether each line holds, `goals` whether they show the result."""
+"""Marking derivations: `truth` asks if each line holds, and `goals` if they show the result."""
 
 from lsqlab.algebra.marking.report import check_claim, check_derivation, check_steps, preview
 from lsqlab.algebra.marking.task import Task

@@ -1,7 +1,7 @@
 """Which true statements are also justified: a short step from what is already known."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lsqlab.algebra import build, inequalities
 from lsqlab.algebra.judging import judge
@@ -12,8 +12,10 @@ from lsqlab.algebra.marking.task import Task
 from lsqlab.algebra.marking.truth import Step
 from lsqlab.algebra.proving import ALL
 from lsqlab.algebra.statement import Claim
-from lsqlab.algebra.tree import Node, substitute
+from lsqlab.algebra.tree import Node, rewrite, substitute
 from lsqlab.algebra.verdict import Status
+
+_MOST_VARIANTS = 4
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,10 @@ class Argument:
         uses = self.costs.least(claim, bound)
         if uses is not None and len(uses) <= bound:
             return None
+        for other in self._restatements(claim):
+            fewer = self.costs.least(other, bound)
+            if fewer is not None and len(fewer) <= bound:
+                return None
         if self.costs.lemmas:
             more = self.costs.least(claim, bound, lemmas=True)
             if more is not None and (not more or len(more) + self._recall(claim) <= bound):
@@ -97,6 +103,23 @@ class Argument:
             return Gap(claim.line, f"{reason}. Try smaller steps", doubtful=True)
         reason = f"the step uses {len(uses)} facts at once ({named(uses)})"
         return Gap(claim.line, reason, doubtful=bool(self.worked) and len(uses) == bound + 1)
+
+    def variants(self, node: Node) -> list[Node]:
+        """`node` with one part replaced by something that the working has shown it to equal."""
+        found, key = [], self.costs.key
+        for part in dict.fromkeys(node.walk()):
+            if part != node and (part.args or part.meaning) and part.op != "unit":
+                equals = [side for side in self.sides() if self.group(side) == self.group(part)]
+                distinct = {key(side): side for side in equals if key(side) != key(part)}
+                found += [_replaced(node, part, side) for side in distinct.values()]
+        return found[-_MOST_VARIANTS:]
+
+    def _restatements(self, claim: Claim) -> list[Claim]:
+        left, right = parts(claim)
+        return [
+            *(replace(claim, left=side) for side in self.variants(left)),
+            *(replace(claim, right=side) for side in self.variants(right)),
+        ]
 
     def _recall(self, claim: Claim) -> int:
         """What it costs to call on earlier lines: nothing if this one carries on from them."""
@@ -132,10 +155,10 @@ class Argument:
     def _condition(self, claim: Claim) -> Gap | None:
         sides = parts(claim)
         earlier = [step.claim for step in self.accepted if step.is_condition]
-        if self._is_derivative_set_to_zero(claim):
+        uses = self.costs.least(claim, self.bound, lemmas=True)
+        if uses is None and self._is_derivative_set_to_zero(claim):
             self.derivatives.append(build.sub(*sides))
             return None
-        uses = self.costs.least(claim, self.bound, lemmas=True)
         if uses is not None and len(uses) > self.bound:
             return Gap(claim.line, f"the step uses {len(uses)} facts at once ({named(uses)})", True)
         if uses is not None:
@@ -157,20 +180,23 @@ class Argument:
         return Gap(claim.line, "it does not follow from what is given and the lines before it")
 
     def _is_derivative_set_to_zero(self, claim: Claim) -> bool:
-        """Whether this is ∂S/∂β = 0 with the derivative written out, as it is or as a sum."""
+        """Whether a true condition is ∂S/∂β = 0 with the derivative written out, or as a sum."""
         written = [side for side in parts(claim) if not is_zero(side)]
         if len(written) != 1 or not self._derivative_nodes or not self.task.stationary:
             return False
         [side], notation = written, self.task.notation
         if has_sum(side):
-            zeros = [pair for line in self.task.stationary for pair in equations_in(line)]
-            return judge(claim, notation, zeros).proved
+            return True
         prover = self.costs.prover(sorted(ALL))
         for node in [*self._derivative_nodes, *(line.left for line in self.task.stationary)]:
             at = substitute(node, conditions.estimates(notation, [node], self._varied))
             if at.shape == side.shape and prover.proves(at, side):
                 return True
         return False
+
+
+def _replaced(node: Node, old: Node, new: Node) -> Node:
+    return rewrite(node, lambda part: new if part == old else part)
 
 
 def difference(claim: Claim) -> Node:

@@ -1,6 +1,7 @@
 """The cost of a step: the fewest facts, basic or listed, with which the prover can take it."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from copy import copy
 from itertools import combinations
 
 from lsqlab.algebra import build, laws
@@ -71,6 +72,12 @@ class Costs:
             prover.assume(self.lemmas[known:])
             self._provers[key] = prover, len(self.lemmas)
         return prover
+
+    def knowing(self, lemmas: list[Equation]) -> "Costs":
+        """The costs if just these lemmas had been shown."""
+        other = copy(self)
+        other.lemmas, other._provers = lemmas, {}
+        return other
 
     def key(self, node: Node) -> Hashable:
         """A value shared by expressions that differ only by moves that are free."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from lsqlab.algebra import build, inequalities, laws
 from lsqlab.algebra.marking.argument import Argument, Gap, difference
@@ -71,7 +72,7 @@ def _is_square(excess: Node, argument: Argument) -> bool:
         terms = [term for term in inequalities.terms(side) if visibly(term)]
         squares += [*terms, *(build.add(*terms[i:]) for i in range(len(terms) - 1))]
     squares = [square for square in dict.fromkeys(squares) if square.shape == excess.shape]
-    chained = [build.add(a, b) for a, b in zip(squares, squares[1:], strict=False)]
+    chained = [build.add(a, b) for a, b in pairwise(squares)]
     return any(_follows(excess, square, argument) for square in squares + chained)
 
 
@@ -110,11 +111,11 @@ def _explicit_forms(z: Node, argument: Argument) -> Iterator[Node]:
 
     group = argument.group(z)
     same = [side for side in argument.sides() if argument.group(side) == group]
-    return filter(is_explicit, [z, *same])
+    return filter(is_explicit, [z, *same, *argument.variants(z)])
 
 
 def _has_generating_function(claim: Claim, argument: Argument) -> bool:
-    """Whether E exp(tᵀZ) = exp(tᵀm + ½tᵀVt) has been shown, for a vector t that is arbitrary."""
+    """Whether E exp(tᵀZ) = exp(tᵀm + ½tᵀVt) has been worked out, for an arbitrary vector t."""
     z, mean, variance = parts(claim)
     names = {name for side in argument.sides() if "exp" in side.ops for name in side.free}
     for t in names - z.names - mean.names - variance.names:
@@ -123,14 +124,19 @@ def _has_generating_function(claim: Claim, argument: Argument) -> bool:
             spread = build.div(build.mul(row, variance, t), build.num(2))
             found = build.mean(build.apply("exp", build.mul(row, z)))
             normal = build.apply("exp", build.add(build.mul(row, mean), spread))
-            if argument.group(found) == argument.group(normal):
+            group = argument.group(found)
+            way = {argument.costs.key(s) for s in argument.sides() if argument.group(s) == group}
+            if group == argument.group(normal) and len(way) > 2:
                 return True
     return False
 
 
 def _quadratic(claim: Claim, argument: Argument) -> Gap | None:
     """A χ² law or independence: the working must hold the matrix identities that they rest on."""
-    costs = argument.costs
+    lemmas = argument.costs.lemmas
+    costs = argument.costs.knowing(
+        [pair for pair in lemmas if not laws.sources(pair[0]) or not pair[0].is_scalar]
+    )
     prover = costs.prover([*argument.task.quotable, *_THEOREM], lemmas=True)
     is_law = claim.relation == "~"
     for form in _explicit_forms(claim.left, argument) if is_law else [claim.left]:

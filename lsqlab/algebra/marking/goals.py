@@ -152,8 +152,7 @@ def _by_lemma(goal: Claim, whole: int, argument: Argument) -> bool:
     ]
     if not aside:
         return False
-    fresh = Costs(argument.task, aside)
-    fresh.lemmas = [(claim.left, parts(claim)[1]) for claim in aside]
+    fresh = costs.knowing([(claim.left, parts(claim)[1]) for claim in aside])
     uses = fresh.least(goal, costs.task.limit, lemmas=True)
     return uses is not None and len(uses) < whole
 

@@ -161,7 +161,7 @@ def _unfinished(marking: Marking, outcome: Outcome) -> Marking:
         gap = outcome.gaps[0]
         message = f"Nothing is false, but working is missing at line {gap.line}: {gap.reason}."
     elif outcome.restated:
-        message = f"Nothing is false, but {outcome.restated[0].text} is only stated: show the steps between."
+        message = f"Nothing is false, but {outcome.restated[0].text} is stated without working."
     else:
         message = (
             f"Every line is true, but the working has not yet reached {outcome.missed[0].text}."

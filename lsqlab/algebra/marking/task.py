@@ -1,13 +1,14 @@
 """What a derivation has to show, and what it may use."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from lsqlab.algebra.answers import as_notation
 from lsqlab.algebra.judging import judge, root_of
 from lsqlab.algebra.marking import conditions
 from lsqlab.algebra.notation import Notation
-from lsqlab.algebra.proving import Equation
+from lsqlab.algebra.proving import Equation, Prover, Unprovable
 from lsqlab.algebra.reading import DEFAULT, read_lines
 from lsqlab.algebra.statement import Claim
 from lsqlab.algebra.tree import Node
@@ -63,7 +64,8 @@ class Task:
         keep("quotable", (*assumed, *facts))
         keep("stationary", tuple(stationary))
         premises = [*stationary, *(s.claim for s in assumed)]
-        keep("world", _world(premises, [s.claim for s in wanted]))
+        world = _world(premises, [s.claim for s in wanted])
+        keep("world", tuple(map(self._worked_out, world)))
         for stated in (*wanted, *facts, *assumed):
             self._confirm(stated)
         for claim in stationary:
@@ -83,6 +85,14 @@ class Task:
             found += [Stated(text, claim) for claim in claims]
         return found
 
+    def _worked_out(self, equation: Equation) -> Equation:
+        """An equation with its derivative taken now, and not for every line that is marked."""
+        prover = Prover(self.notation, equation)
+        with suppress(Unprovable):
+            if conditions.has_derivative(*equation):
+                return prover.simplified(equation[0]), prover.simplified(equation[1])
+        return equation
+
     def _confirm(self, stated: Stated) -> None:
         about_unknown = conditions.has_unknown(*conditions.parts(stated.claim))
         verdict = judge(stated.claim, self.notation, self.world if about_unknown else ())
@@ -94,7 +104,7 @@ class Task:
 
 
 def _world(premises: list[Claim], goals: list[Claim]) -> tuple[Equation, ...]:
-    """The premises; but one that is not linear in its unknown is replaced by the goal that solves it."""
+    """The premises, with one that is not linear replaced by the goal that solves it."""
 
     def equations(claims: list[Claim]) -> list[Equation]:
         pairs = [

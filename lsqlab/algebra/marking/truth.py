@@ -113,7 +113,7 @@ class Truth:
         left, right = parts(step.claim)
         back = judge(self.previous.claim, self.notation, [(left, right)])
         if back.status is not Status.INCORRECT:
-            return step
+            return step if back.status is Status.CORRECT else replace(step, verdict=back)
         message = (
             "This follows from the line before, but ⇔ claims the converse too, which is false."
         )

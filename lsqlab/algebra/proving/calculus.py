@@ -20,7 +20,7 @@ def variable_name(variable: Node) -> Node:
 
 
 def derivative(node: Node, variable: Node, origin: Callable[[Size], int]) -> Node:
-    """The derivative of `node`, which holds no moment or derivative that depends on the variable."""
+    """The derivative of `node`, in which no moment or derivative depends on the variable."""
     variable = unfolded(variable)
     name = variable_name(variable)
     if variable.op == "T":
@@ -86,6 +86,11 @@ def _chain_rule(node: Node, name: Node, d: Callable[[Node], Node]) -> Node:
             return build.mul(node, d(a))
         case "log" if a.op == "det":
             return build.apply("tr", build.mul(build.inv(a.args[0]), d(a.args[0])))
+        case "log" if a.op == "prod":
+            index, low, high, factor = a.args
+            return d(build.series("sum", index, low, high, build.apply("log", factor)))
+        case "prod":
+            return build.mul(node, d(build.apply("log", node)))
         case "log":
             return build.div(d(a), a)
         case "norm" | "abs":

@@ -90,7 +90,7 @@ def pairings(places: list[int]) -> Iterator[list[tuple[int, ...]]]:
 def closed(
     ring: Ring, term: Opened, groups: list[tuple[int, ...]], single: Poly, pair: Poly, size: Size
 ) -> Poly:
-    """The term with the column `single` at each lone occurrence and the matrix `pair` in each pair."""
+    """The term with the column `single` at each lone occurrence and `pair` within each pair."""
     strands = list(term.strands)
 
     def flipped(strand: Strand) -> Strand:

@@ -32,8 +32,8 @@ def as_products(node: Node, origin: Callable[[Size], int]) -> Node:
         body = _entry(whole, *sides)
     if node.op != "total":
         body = build.mul(body, sides[0], build.transpose(sides[1]))
-    for side in dict.fromkeys(sides):
-        body = build.sum_along(side, body) if side.op == "unit" else body
+    for axis in dict.fromkeys(sides):
+        body = build.sum_along(axis, body) if axis.op == "unit" else body
     return body
 
 

@@ -44,7 +44,7 @@ class Inverses:
             return factor, P.of_word(next(iter(poly))[1])
         if len(factor) > 1 or not scalars.is_nonzero(ring, factor):
             return P.constant(1), poly
-        factor = {term: abs(number) for term, number in factor.items()}
+        factor = P.scaled(factor, 1 if min(factor.values()) > 0 else -1)
         return factor, ring.product(poly, scalars.power(ring, factor, -1))
 
     def _square_factors(self, poly: Poly, size: Size) -> list[str]:

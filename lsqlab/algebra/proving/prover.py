@@ -276,7 +276,7 @@ class Prover:
             scalars.note_nonnegative(self.ring, doubtful[0])
 
     def worked_out(self, node: Node, name: Node | None = None) -> Node:
-        """`node` with its derivatives taken, and with any moment that depends on `name` replaced."""
+        """`node` with its derivatives taken, and any moment that depends on `name` replaced."""
         if not node.ops & _TAKEN_FIRST:
             return node
         if node.meaning is not None:

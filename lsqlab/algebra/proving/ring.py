@@ -267,7 +267,7 @@ class Ring:
         for (monomial, word), number in sorted(poly.items(), key=lambda item: item[0][::-1]):
             factors = [self._power_tree(atom, exponent) for atom, exponent in monomial]
             if abs(number) != 1 or not (factors or word or shape != SCALAR):
-                factors.insert(0, build.num(abs(number)))
+                factors.insert(0, build.num(abs(Fraction(number))))
             if word:
                 factors += [self.letters[char].node for char in word]
             elif shape != SCALAR:

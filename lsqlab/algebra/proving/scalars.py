@@ -146,7 +146,7 @@ def _factors(number: int) -> Counter[int]:
 
 def magnitude_power(ring: Ring, poly: Poly, exponent: Number) -> Poly:
     """|poly| to a non-zero rational power."""
-    if abs(exponent) > _LARGEST_POWER:
+    if not -_LARGEST_POWER <= exponent <= _LARGEST_POWER:
         raise Unprovable
     if not poly and exponent > 0:
         return {}
@@ -155,7 +155,7 @@ def magnitude_power(ring: Ring, poly: Poly, exponent: Number) -> Poly:
 
 def power(ring: Ring, poly: Poly, exponent: Number) -> Poly:
     """A rational power of a scalar, or a power of a matrix that is whole and not negative."""
-    if abs(exponent) > _LARGEST_POWER:
+    if not -_LARGEST_POWER <= exponent <= _LARGEST_POWER:
         raise Unprovable
     if exponent.denominator != 1:
         return magnitude_power(ring, poly, exponent)

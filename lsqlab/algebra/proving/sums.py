@@ -108,7 +108,7 @@ def _unjoined(prover: "Prover", term: Term, axis: Node, shape: Shape) -> Poly:
                         substitute(ring.tree({term: 1}, shape), {index: place.args[0]})
                     )
     varying = tuple(pair for pair in monomial if index in ring.atoms[pair[0]].node.free)
-    fixed = {(tuple(pair for pair in monomial if pair not in varying), ""): 1}
+    fixed: Poly = {(tuple(pair for pair in monomial if pair not in varying), ""): 1}
     places = [i for i, char in enumerate(word) if index in ring.letters[char].node.free]
     start, end = (places[0], places[-1] + 1) if places else (0, 0)
     middle = word[start:end]

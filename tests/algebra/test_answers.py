@@ -1,0 +1,67 @@
+"""Labelled answers and chains. The files in data/ are model-written and model-labelled."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import lsqlab
+
+DATA = Path(__file__).parent / "data"
+
+
+def rows(pattern):
+    lines = [line for path in sorted(DATA.glob(pattern)) for line in path.read_bytes().splitlines()]
+    return [json.loads(line) for line in lines]
+
+
+ANSWERS = rows("answers*.jsonl")
+
+
+@pytest.mark.parametrize("row", ANSWERS, ids=lambda row: row["answer"])
+def test_verdict(row):
+    verdict = lsqlab.compare(row["answer"], row["reference"])
+    assert verdict.status == row["verdict"], verdict.message
+
+
+def test_nearly_all_right_answers_are_proved():
+    right = [row for row in ANSWERS if row["verdict"] == "correct"]
+    proved = [lsqlab.compare(row["answer"], row["reference"]).proved for row in right]
+    assert sum(proved) >= 0.95 * len(right)
+
+
+@pytest.mark.parametrize("row", rows("derivations*.jsonl"), ids=lambda row: row["note"])
+def test_first_wrong_line(row):
+    assert lsqlab.check_steps(row["lines"]).first_wrong_line == row["first_wrong_line"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "forbid", "status"),
+    [
+        ("betahat", ["betahat"], "incomplete"),
+        (r"(X'X)^{-1}X'X\hat\beta", [r"\hat\beta"], "incomplete"),
+        ("(X'X)^-1 X'y", ["betahat"], "correct"),
+        ("-betahat", ["betahat"], "incorrect"),
+        ("E(betahat) + (X'X)^-1 X' epsilon", ["E"], "incomplete"),
+    ],
+)
+def test_forbidden_names(answer, forbid, status):
+    assert lsqlab.compare(answer, "(X'X)^-1 X'y", forbid=forbid).status == status
+
+
+@pytest.mark.parametrize("reference", ["X'(", "X X", "(XX')^-1"])
+def test_a_bad_reference_is_not_the_students_fault(reference):
+    with pytest.raises(lsqlab.LsqlabError, match="reference"):
+        lsqlab.compare("H", reference)
+
+
+@pytest.mark.parametrize("answer", ["9^9^9^9", r"\sum_{i=1}^{10^{12}} i", "(" * 10_000 + "p"])
+def test_huge_input_is_refused(answer):
+    assert lsqlab.compare(answer, "p").status in ("invalid", "incorrect")
+
+
+def test_a_counterexample_names_both_values():
+    verdict = lsqlab.compare("2X'(y - X beta)", "-2X'(y - X beta)")
+    mine, right = verdict.counterexample.results
+    assert [[-int(x) for x in row] for row in mine.rows] == [list(map(int, r)) for r in right.rows]
+    assert "sign" in verdict.diagnosis
