@@ -1,0 +1,150 @@
+"""Why a claim that is false under the notation may yet be no slip.
+
+Each excuse leads to a claim being skipped, with the excuse as the reason. None leads to a pass.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lsqlab.documents import conditions
+from lsqlab.documents.assumptions import ASSUMPTIONS, ESTIMATORS, Assumption, conventions, variants
+from lsqlab.documents.chains import Chain
+from lsqlab.documents.cues import Setting
+from lsqlab.documents.trials import EQUALS, Trial
+
+TO_BE_SOLVED = "This is an equation to be solved, and β̂ solves it."
+MOST_HYPOTHESES = 6
+
+
+class Hypothesis(NamedTuple):
+    """Something that the document supposes, as notation `lines` if it can be put so."""
+
+    text: str
+    lines: str
+    setting: Setting
+    is_equation: bool
+    lasts: bool
+
+
+@dataclass
+class Premises:
+    """What a document has supposed in its present section, and what it has shown signs of."""
+
+    hypotheses: list[Hypothesis] = field(default_factory=list)
+    signed: set[Assumption] = field(default_factory=set)
+
+    def suppose(self, trial: Trial, text: str, setting: Setting) -> None:
+        """Let later claims rest on this one."""
+        data = conditions.gives_data(trial) and not setting.supposes
+        if data and not (trial.sides and conditions.is_parameter(trial.sides[0])):
+            return
+        lasts = setting.lasts or setting.asks or (data and not setting.passes)
+        equation = trial.sign in (*EQUALS, "∼")
+        self.hypotheses.append(
+            Hypothesis(text, conditions.as_declaration(trial), setting, equation, lasts)
+        )
+
+    def bearing_on(self, setting: Setting) -> list[Hypothesis]:
+        """The latest hypotheses that are in force at a place."""
+        self.hypotheses = [
+            each
+            for each in self.hypotheses
+            if each.lasts or each.setting.sentence == setting.sentence
+        ][-MOST_HYPOTHESES:]
+        return self.hypotheses
+
+
+class Place(NamedTuple):
+    """Where a link stands. `follows` is the excuse of the equation before its arrow, if any."""
+
+    chain: Chain
+    setting: Setting
+    follows: str
+    inline: bool
+    first: bool
+
+
+def supposition(trial: Trial, place: Place) -> str:
+    """Why this states a condition, which later claims may rest on; empty if it does not."""
+    setting, named = place.setting, trial.sides and trial.sides[0].meaning is not None
+    if setting.supposes or (setting.chooses and place.inline and not named):
+        return "This is a hypothesis or a condition, not a claim."
+    if place.follows == TO_BE_SOLVED and "beta" in trial.written:
+        return ""
+    if conditions.gives_data(trial):
+        return "This gives values for particular data."
+    if conditions.gives_value(trial) and (place.first or not trial.sides[0].ops & {"add", "mul"}):
+        return "This sets or restricts a parameter: it is no identity."
+    return ""
+
+
+def excuse(trial: Trial, place: Place, premises: Premises) -> str:
+    """Why this false claim is not reported as a slip; empty if it should be."""
+    return next(filter(None, _excuses(trial, place, premises)), "")
+
+
+def _excuses(trial: Trial, place: Place, premises: Premises) -> Iterator[str]:
+    if place.setting.denies:
+        yield "The text itself calls this into question. It is false."
+    if place.setting.qualified:
+        yield "This is claimed only under the condition that follows it."
+    yield _equation(trial, place)
+    if conditions.is_rounded(trial):
+        yield "This holds only after rounding."
+    yield _hypothesis(trial, place.setting, premises.bearing_on(place.setting))
+    for words, variant in conventions(trial):
+        yield _if(words, variant)
+    for words, variant in variants(trial, ASSUMPTIONS, premises.signed):
+        yield _if(words, variant)
+    case = place.setting.case
+    if case == "orthonormal" and (orthonormal := trial.under("assume X'X = I")):
+        yield _if("X has orthonormal columns", orthonormal)
+    elif case:
+        yield f"This is false in general, but the text is about a special case: {case}."
+
+
+def _if(words: str, variant: Trial) -> str:
+    return f"This is false in general, but holds if {words}." if variant.holds else ""
+
+
+def _equation(trial: Trial, place: Place) -> str:
+    """Why this is an equation to be solved, or follows from one."""
+    chain, solving = place.chain, place.setting.solves or bool(place.follows)
+    zero = conditions.is_zero(trial.left) or conditions.is_zero(trial.right)
+    if conditions.holds_at_estimate(trial, solving and len(chain.links) == 1):
+        return TO_BE_SOLVED
+    if trial.sign == "≟":
+        return "This is an equation to be solved or tested."
+    if conditions.sets_derivative_to_zero(chain):
+        if zero or conditions.is_derivative_at_estimate(trial):
+            return "This sets a derivative to zero: it is an equation to be solved."
+        return ""
+    if place.follows and place.follows != TO_BE_SOLVED and (place.first or zero):
+        return "This follows from an equation that is not claimed in general."
+    for words, variant in variants(trial, ESTIMATORS):
+        if conditions.holds_at_estimate(variant):
+            return f"This is an equation to be solved. β̂ solves it if {words}."
+    special = zero or chain.leads_on == "⇔" or (trial.sides and trial.sides[1].op == "eye")
+    if chain.leads_on and not place.follows and special and conditions.is_about_parameters(trial):
+        return "This is the premise of an implication."
+    if place.setting.solves and zero and "sigma" in trial.written:
+        return "This is an equation to be solved."
+    return ""
+
+
+def _hypothesis(trial: Trial, setting: Setting, hypotheses: list[Hypothesis]) -> str:
+    """The hypothesis under which this holds, or one nearby that could not be tried."""
+    groups = [[each] for each in reversed(hypotheses)] + [hypotheses] * (len(hypotheses) > 1)
+    untried = ""
+    for group in groups:
+        words = " and ".join(each.text for each in group)
+        lines = "\n".join(each.lines for each in group if each.lines)
+        variant = trial.under(lines) if lines else None
+        if variant and variant.holds:
+            return f"This is false in general, but holds if {words}, as the text supposes."
+        near = group[0].setting.paragraph == setting.paragraph and group[0].setting.supposes
+        bears = group[0].is_equation or trial.sign not in EQUALS
+        if len(group) == 1 and near and bears and not (variant and variant.fails):
+            untried = untried or f"This is false in general, and could not be tried given {words}."
+    return untried
