@@ -71,6 +71,8 @@ class _Printer:
 
     def _function(self, node: Node) -> tuple[str, int]:
         name = _FUNCTIONS.get(node.op, rf"\operatorname{{{node.op}}}")
+        if node.op == "total" and any(part.op == "index" for part in node.walk()):
+            name = r"\operatorname{total}"  # sum(…) would run over the index
         return name + _bracketed(", ".join(map(self.show, node.args))), FRACTION
 
     def _num(self, node: Node) -> tuple[str, int]:
@@ -149,12 +151,10 @@ class _Printer:
 
     def _T(self, node: Node) -> tuple[str, int]:
         (a,) = node.args
-        if (
-            a.op == "row"
-            and (letter := _small_letter(a.args[0]))
-            and a.args[0].shape.rows != a.shape.cols
-        ):
-            return f"{letter}_{{{self._indices(a.args[1].args)}}}", ATOM
+        matrix = a.args[0] if a.op == "row" else a
+        design = matrix.op == "sym" and matrix.data.name == "X" and matrix.meaning is None
+        if a.op == "row" and design and matrix.shape.rows != matrix.shape.cols:
+            return f"x_{{{self._indices(a.args[1].args)}}}", ATOM
         return self._raised(a, r"\top")
 
     def _inv(self, node: Node) -> tuple[str, int]:
@@ -202,7 +202,10 @@ class _Printer:
         return rf"(I_{{{_size(node.shape.rows)}}})_{{\cdot,{self._indices(node.args)}}}", ATOM
 
     def _entry(self, node: Node) -> tuple[str, int]:
-        return self._lowered(node.args[0], self._indices(tuple(u.args[0] for u in node.args[1:])))
+        a, below = node.args[0], self._indices(tuple(u.args[0] for u in node.args[1:]))
+        if a.op == "sym" and a.data.name in ("X", "H") and len(node.args) == 3:
+            return f"{a.data.name.lower()}_{{{below}}}", ATOM
+        return self._lowered(a, below)
 
     def _row(self, node: Node) -> tuple[str, int]:
         return self._lowered(node.args[0], rf"{self._indices(node.args[1].args)},\cdot")
@@ -239,8 +242,3 @@ class _Printer:
     def _at(self, node: Node) -> tuple[str, int]:
         body, variable, value = map(self.show, node.args)
         return rf"\left. {body} \right|_{{{variable} = {value}}}", OPEN
-
-
-def _small_letter(matrix: Node) -> str:
-    """The letter for a row of the design: x for X."""
-    return "x" if matrix.op == "sym" and matrix.data.name == "X" else ""

@@ -29,15 +29,19 @@ def paired(tokens: list[Syntax], text: str, words: Vocabulary) -> list[Syntax]:
                 done.append(token.standing("BAD", f"This “{typed}” closes no bracket of its kind."))
         elif type == "SUB" and done[-1].type == "AT":
             continue
-        elif not opened or type not in ("GAP", "AMP", "ROW"):
-            done.append(token)
-        elif token.value == ";" or (type != "GAP" and "matrix" in done[opened[-1]].value):
+        elif not opened or not _is_layout(token, done[opened[-1]]):
             done.append(token)
         if len(opened) > limits.NESTING:
             limits.within(len(opened), limits.NESTING, "brackets inside one another", token.span)
     while opened:
         _abandon(done, opened.pop(), text)
     return done[1:]
+
+
+def _is_layout(token: Syntax, bracket: Syntax) -> bool:
+    """Whether a token only lays out what is in `bracket`, as a break in a long product does."""
+    breaks = token.type == "AMP" or token.matches("ROW", "\\\\")
+    return token.type == "GAP" or (breaks and "matrix" not in bracket.value)
 
 
 def _bar(token: Syntax, following: Syntax, done: list[Syntax], opened: list[int]) -> None:
@@ -73,14 +77,15 @@ def _abandon(done: list[Syntax], place: int, text: str) -> None:
 
 def _close(token: Syntax, done: list[Syntax], place: int, words: Vocabulary) -> None:
     opening, inside = done[place], done[place + 1 :]
-    if token.value == "{" and len(inside) == 1 and inside[0].type in _ATOMS:
+    before = done[place - 1]
+    argument = before.matches("FUNC", "sqrt", "norm", "abs") and before.end == opening.start
+    if token.value == "{" and len(inside) == 1 and inside[0].type in _ATOMS and not argument:
         done[place:] = [Syntax(inside[0].type, inside[0].value, opening.start, token.end)]
         return
     if token.value == "{" and not inside and done[place - 1].type not in ("FRAC", "SUP", "SUB"):
         del done[place]
         return
     if token.value == "[":
-        before = done[place - 1]
         attached = before.end == opening.start and before.type in ("NAME", "CLOSE", "MEMBER")
         if attached and done[place - 2].type != "SUP" and _are_indices(inside, words):
             done.insert(place, opening.standing("INDEX"))

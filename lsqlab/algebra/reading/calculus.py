@@ -54,7 +54,7 @@ def leibniz(
 
 
 def fraction_derivative(context: Context, item: Syntax) -> tuple[list[Syntax], list[Syntax]] | None:
-    r"""If `item` is ``\frac{∂f}{∂a}`` or ``(∂/∂a)``: what is above after the ∂, and the variables."""
+    r"""If `item` is ``\frac{∂f}{∂a}`` or ``(∂/∂a)``: the items of f, and the variables."""
     inner = bare(item)
     if inner.type == "fraction":
         sign, top, bottom = inner.children

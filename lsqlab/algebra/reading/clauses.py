@@ -19,6 +19,17 @@ _CONNECTIVES = re.compile(
     r"so|and|hence|thus|then|therefore|this|that|which|it|is|now|also|but|set|gives|lhs|rhs|ie|or"
 )
 _VERBS = ("is", "are", "has", "and", "be", "was", "does", "by", "for", "since", "so", "as", "to")
+_LONE = frozenset(
+    re.findall(
+        r"\w+",
+        """again all also as at are be by def done each else equal exist eq fixed for from given has
+        have here holds if iff in into let means no not now of ok okay on only over psd qed rule
+        say shows since still sums times to too true using via we were when where while why with
+        wrt yes zero above below both can case data does give terms term real small""",
+    )
+)
+"""Short words that can stand alone after mathematics. Any other is taken for a misspelt name."""
+
 _MATHEMATICS = frozenset(["NAME", "NUMBER", "FUNC", "REL", "BAD", "DOTS"])
 
 
@@ -60,7 +71,8 @@ def clauses(
     tokens = _sorted_out(tokens, text, notation)
     found: list[Clause] = []
     asides: list[Clause] = []
-    current, words, arrow, row = Clause(), [], "", 0
+    words: list[str] = []
+    current, arrow, row = Clause(), "", 0
 
     def finish() -> None:
         nonlocal current, words, arrow
@@ -141,7 +153,9 @@ def _is_aside(group: Sequence[Syntax], before: Syntax, after: Syntax) -> bool:
     ):
         return False
     inside = group[1:-1]
-    if any(token.type in ("WORD", "REL") or token.value == "for" for _, token in outermost(inside)):
+    types = [token.type for _, token in outermost(inside)]
+    worded = types[:1] in (["WORD"], ["KEY"]) or types.count("WORD") > 1
+    if worded or "REL" in types:
         return True
     label = all(token.type == "NUMBER" or token.value == "*" for token in inside)
     return label and before is not EDGE and after.type in ("$END", "STOP", "ROW", "COMMA")
@@ -191,7 +205,7 @@ def _sorted_out(tokens: Sequence[Syntax], text: str, notation: Notation) -> list
 
 def _is_name(before: Syntax, word: Syntax, after: Syntax, notation: Notation) -> bool:
     """Whether an unknown word stands where only mathematics can, or is nearly a name."""
-    if _CONNECTIVES.fullmatch(word.value) or before.type == "WORD" and before.value != "let":
+    if _CONNECTIVES.fullmatch(word.value) or (before.type == "WORD" and before.value != "let"):
         return after.type in ("SUP", "SUB") and after.start == word.end
     if after.type in ("SUP", "SUB", "PRIME") or (after.type == "OPEN" and after.start == word.end):
         return True
@@ -201,5 +215,7 @@ def _is_name(before: Syntax, word: Syntax, after: Syntax, notation: Notation) ->
         return True
     if before.type in ("$END", "STOP") or after.type == "WORD":
         return False
-    attached = before.type in ENDS and before.end == word.start
-    return attached or bool(get_close_matches(word.value[:30], vocabulary(notation).words, 1, 0.8))
+    close = before.type in ENDS and word.start - before.end <= 1
+    if close and (before.end == word.start or (len(word.value) <= 5 and word.value not in _LONE)):
+        return True
+    return bool(get_close_matches(word.value[:30], vocabulary(notation).words, 1, 0.8))

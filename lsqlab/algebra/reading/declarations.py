@@ -1,4 +1,4 @@
-"""The lines of a notation, kept as text so that they can be read again when a name is overridden."""
+"""The lines of a notation, kept as text to be read again when a name is overridden."""
 
 import re
 from collections.abc import Iterator

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from lsqlab.algebra import build, limits
-from lsqlab.algebra.errors import ReadError, ShapeError
+from lsqlab.algebra.errors import ReadError
 from lsqlab.algebra.reading import calculus
 from lsqlab.algebra.reading.atoms import average, named
+from lsqlab.algebra.reading.constructors import constructed, r_matrix
 from lsqlab.algebra.reading.context import ANY, Context, Unsized, reads
-from lsqlab.algebra.reading.groups import listed, table
+from lsqlab.algebra.reading.groups import table
 from lsqlab.algebra.reading.products import matrix_product, multiplied
 from lsqlab.algebra.reading.scripts import flipped
 from lsqlab.algebra.reading.sums import index_letters, recounted, series
@@ -40,6 +41,7 @@ _OF_ONE: dict[str, Callable[[Node], Node]] = {
     "Cov": build.var,
     "sd": _sd,
     "mean": average,
+    "total": lambda a: build.apply("total", a),
     "same": lambda a: a,
     "square": lambda a: (build.power if a.is_scalar else build.epow)(a, build.num(2)),
     "crossprod": lambda a: build.mul(build.transpose(a), a),
@@ -106,15 +108,21 @@ def _apply(
     if "|" in separators and name in ("E", "Var", "Cov"):
         items, separators = _unconditional(context, items, separators)
     items, options = _options(items, separators, at)
+    if name == "chol2inv" and items[0].type == "product" and len(items[0].children) == 2:
+        return context.checked("inv", build.inv, context.sized(items[0].children[1]))
     if name == "matrix":
-        return _r_matrix(context, items, options, at)
+        return r_matrix(context, items, options, at)
     if name == "norm" and len(items) == 2:
         options["ord"] = items.pop()
-    harmless = {"rcond", "dtype"} | ({"ord"} if options.get("ord", at).value == "2" else set())
-    if set(options) - harmless:
-        raise ReadError(f"The option {min(set(options) - harmless)} is not read.", at.span)
-    node = _shaped(context, name, items, like) or _valued(context, name, items, like)
-    if node is None or ("ord" in options and ONE not in node.args[0].shape):
+    order = options.pop("ord", None) or options.pop("type", None)
+    if unread := set(options) - {"rcond", "dtype"}:
+        raise ReadError(f"The option {min(unread)} is not read.", at.span)
+    node = constructed(context, name, items, like) or _valued(context, name, items, like)
+    if node and name == "norm" and (order or context.dialect == "r"):
+        vector = ONE in node.args[0].shape
+        if not (order and (order.value in ("fro", "F") or (order.value == "2" and vector))):
+            raise ReadError('Only the Euclidean or Frobenius norm is read: norm(A, "F").', at.span)
+    if node is None:
         raise ReadError(f"{context.quote(at)} cannot be read with these arguments.", at.span)
     return node
 
@@ -130,7 +138,7 @@ def _options(
         items, [",", *separators], [*separators, ","], [at, *items], strict=False
     ):
         if before == "=":
-            options["".join(token.value for token in previous.walk())] = item
+            options[previous.value] = item
         elif after != "=":
             plain.append(item)
     return plain, options
@@ -147,37 +155,6 @@ def _unconditional(
     return items[: bar + 1], separators[:bar]
 
 
-def _shaped(context: Context, name: str, items: list[Syntax], like: Shape | None) -> Node | None:
-    """The functions that make a matrix from sizes or from parts."""
-    parts = cells(items[0])[0] or items if len(items) == 1 else items
-    if name == "eye" and len(items) == 1:
-        return build.eye(context.size(items[0]))
-    if name in ("ones", "zeros") and len(parts) in (1, 2):
-        rows, cols = context.size(parts[0]), context.size(parts[1]) if parts[1:] else ONE
-        row = [] if cols == ONE else [build.transpose(build.ones(cols))]
-        return (
-            build.mul(build.ones(rows), *row) if name == "ones" else build.zero(Shape(rows, cols))
-        )
-    if name == "rep" and len(items) == 2:
-        ones = build.ones(context.size(items[1]))
-        return ones if items[0].value == "1" else build.mul(context.sized(items[0]), ones)
-    if name == "cbind" and parts:
-        return table(context, [parts])
-    if name == "rbind" and parts:
-        nodes = [context.sized(part) for part in parts]
-        return build.block(
-            [[build.transpose(a) if a.shape.cols == ONE != a.shape.rows else a] for a in nodes]
-        )
-    if name == "multi_dot" and parts:
-        return multiplied(context, parts, like)
-    if name == "diag" and len(items) > 1:
-        side = context.attempt(items[1])
-        if len(items) == 2 and isinstance(side, Node) and side.free and as_size(side):
-            return build.mul(context.sized(items[0]), build.eye(context.size(items[1])))
-        return build.diag(listed(context, items))
-    return None
-
-
 def _valued(context: Context, name: str, items: list[Syntax], like: Shape | None) -> Node | None:
     """The functions of one or two expressions."""
     if name in ("diff", "grad", "hessian", "partial") and len(items) > 1:
@@ -185,11 +162,16 @@ def _valued(context: Context, name: str, items: list[Syntax], like: Shape | None
         return calculus.differentiated(context, context.sized(items[0]), variables)
     if len(items) == 2 and name == "dot":
         a, b = context.attempt(items[0]), context.attempt(items[1])
-        sized = isinstance(a, Node) and isinstance(b, Node)
-        return matrix_product(context, a, b) if sized else multiplied(context, items, like)  # type: ignore[arg-type]
+        if isinstance(a, Node) and isinstance(b, Node):
+            return matrix_product(context, a, b)
+        return multiplied(context, items, like)
     if len(items) == 2 and name in _OF_TWO:
         a = context.sized(items[0])
-        square = SCALAR if "power" in name else Shape(a.shape.rows, a.shape.rows)
+        square = (
+            SCALAR
+            if name in ("power", "matrix_power", "Cov", "Corr")
+            else Shape(a.shape.rows, a.shape.rows)
+        )
         return _OF_TWO[name](a, context.sized(items[1], square))
     if len(items) != 1:
         return None
@@ -203,7 +185,7 @@ def _valued(context: Context, name: str, items: list[Syntax], like: Shape | None
         a = context.node(items[0], like) if name in _KEEP_SHAPE else context.sized(items[0])
     if name == "sqrt":
         entrywise = not a.is_scalar and (
-            context.dialect != "plain" or ONE in a.shape and context.entrywise
+            context.dialect != "plain" or (ONE in a.shape and context.entrywise)
         )
         return context.checked("pow", build.epow if entrywise else build.power, a, _HALF)
     if name == "diag":
@@ -243,47 +225,26 @@ def _summed(
 ) -> Node:
     """``sum(e^2)``, ``sum(e_i^2, i = 1..n)`` or ``sum(e[i]**2 for i in range(n))``."""
     body = items[0]
-    if len(items) == 3 and "".join(token.value for token in items[1].walk()) == "axis":
+    if len(items) == 3 and items[1].value == "axis":
         a = context.sized(body)
         return _row_sums(build.transpose(a) if items[2].value == "0" else a)
     if len(items) == 1 and "for" in cells(bare(body))[1]:
         return _summed(context, op, *cells(bare(body)), like)
     if len(items) == 4 and set(separators) == {","}:
         separators = [",", "=", "to"]
-    if len(items) == 1 and not set(index_letters(context, body)) - set(context.bound):
+    free = set(index_letters(context, body)) - set(context.bound)
+    if len(items) == 1 and (
+        not free or context.dialect != "plain" or any(t.value == ":" for t in body.walk())
+    ):
         with context.binding([], entrywise=True):
             a = context.sized(body)
-        if op == "sum":
+        if op == "sum" and not (free and a.is_scalar):
             return build.apply("total", a)
     return recounted(series(context, op, body, items[1:], separators[1:], None, like))
 
 
-def _r_matrix(
-    context: Context, items: list[Syntax], options: dict[str, Syntax], at: Syntax
-) -> Node:
-    """R's ``matrix(c(1, 2, 3, 4), nrow = 2)``, which is filled by columns unless ``byrow``."""
-    options = dict(zip(("data", "nrow", "ncol"), items, strict=False)) | options
-    if "data" not in options:
-        raise ReadError("This matrix has no entries.", at.span)
-    data = context.sized(options["data"])
-    sides = {key: context.size(options[key]) for key in ("nrow", "ncol") if key in options}
-    if data.is_scalar and sides:
-        column, row = (build.ones(sides.get(key, ONE)) for key in ("nrow", "ncol"))
-        return build.mul(data, column, build.transpose(row))
-    if not sides:
-        return data
-    count = len(data.args)
-    height = sides["nrow"].constant if "nrow" in sides else count // max(sides["ncol"].constant, 1)
-    width = sides["ncol"].constant if "ncol" in sides else count // max(height, 1)
-    if data.op != "block" or height * width != count or any(side.terms for side in sides.values()):
-        raise ShapeError("these entries do not fill the matrix", at.span)
-    if "byrow" in options and context.text[options["byrow"].start] == "T":
-        return build.block([data.args[i * width : (i + 1) * width] for i in range(height)])
-    return build.block([data.args[i::height] for i in range(height)])
-
-
 def _declared(context: Context, function: Syntax, group: Syntax, like: Shape | None) -> Node:
-    """A name before brackets that `products` found to be a function."""
+    """A name before brackets that `reach` found to be a function."""
     name, items = core(function).value, cells(group)[0]
     if function.type == "prime":
         return context.node(branch("gradient", [function, branch("call", [core(function), group])]))
@@ -292,6 +253,8 @@ def _declared(context: Context, function: Syntax, group: Syntax, like: Shape | N
     if name == "t" and context.dialect == "r":
         return build.transpose(context.node(group, flipped(like)))
     if (symbol := context.notation.find(f"{name}()")) is None:
+        if name == "I":
+            return build.eye(context.size(items[0]))
         if name == "c":
             return table(context, [[item] for item in items])
         value = context.sized(function)

@@ -42,15 +42,10 @@ def _product_or_row(context: Context, inside: Syntax, like: Shape | None) -> Nod
     factors, fault = factors_of(inside), context.fault
     spaced = len(factors) > 1 and all(a.end < b.start for a, b in pairwise(factors))
     node = context.node(inside, like)
-    if (
-        spaced
-        and context.fault is not fault
-        and node.op == "mul"
-        and len(node.args) == len(factors)
-    ):
-        if len({arg.shape.rows for arg in node.args}) == 1 and len(set(node.args)) > 1:
-            context.fault = fault
-            return build.block([node.args])
+    clashes = context.fault is not fault and node.op == "mul" and len(node.args) == len(factors)
+    if spaced and clashes and len({a.shape.rows for a in node.args}) == 1 < len(set(node.args)):
+        context.fault = fault
+        return build.block([node.args])
     return node
 
 

@@ -17,7 +17,9 @@ from lsqlab.algebra.tree import Node
 
 _NUMBERING = re.compile(
     r"\s*(?:>\s+(?=[A-Za-z]{3}|\$)|[•◦]|[-*](?=\s+(?:\$|[A-Z]?[a-z]{2,}\s[a-z]{2,}))"
-    r"|(?i:step|line)\s*\d+[.:)]?|(?:\d{1,2}[.):]|\((?:\d{1,2}|[ivx]{1,4}|[a-d])\)|[a-d]\))(?=\s+[^\s+*/^]))"
+    r"|(?i:step|line)\s*\d+[.:)]?"
+    r"|(?:\d{1,2}[.):]|\((?:\d{1,2}|[ivx]{1,4}|[a-d])\)|[a-d]\))"
+    r"(?=\s+[^\s+*/^]))"
 )
 _EMPHASIS = re.compile(r"(?<![\w)])(\*\*?)(?=[A-Za-z]{3})[A-Za-z0-9 .:,]+\1(?![\w(])")
 _UNFINISHED = re.compile(r"(?:[-+*/=·×@]|\\cdot|\\times)[\s&]*(?:\\\\)?\s*$")
@@ -140,7 +142,7 @@ def _placed(
 
 
 def _echo(claims: Sequence[Claim], begun: set[int]) -> str:
-    """The claims of one line in LaTeX. A chain that began on an earlier line shows only its links."""
+    """The claims of one line in LaTeX. A chain begun on an earlier line shows only its links."""
     text = ""
     for place, claim in enumerate(claims):
         continues = claim.chain in begun and claim.relation != "none"

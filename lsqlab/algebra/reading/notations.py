@@ -5,11 +5,12 @@ from dataclasses import replace
 from functools import lru_cache
 
 from lsqlab.algebra import build, limits
-from lsqlab.algebra.errors import AlgebraError, NotationError, ReadError, ShapeError
+from lsqlab.algebra.errors import AlgebraError, ReadError, ShapeError
+from lsqlab.algebra.names import parts
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.printer import latex
-from lsqlab.algebra.reading.context import ANY, Context, Unsized
-from lsqlab.algebra.reading.declarations import Declaration, Fact, Source, line_error
+from lsqlab.algebra.reading.context import ANY, Unsized
+from lsqlab.algebra.reading.declarations import Declaration, Source, line_error
 from lsqlab.algebra.reading.definitions import Head, defined, new_symbol, root_of
 from lsqlab.algebra.reading.expressions import prepared, read_sides
 from lsqlab.algebra.reading.responses import turn_round
@@ -38,7 +39,7 @@ D := e'e
 
 
 class _Builder(Mapping[str, Symbol]):
-    """The symbols of a notation that is being read. An inherited one that no longer fits is absent."""
+    """The symbols of a notation being read. An inherited one that no longer fits is absent."""
 
     def __init__(self, source: Source, base: Notation) -> None:
         self.source, self.base = source, base
@@ -52,6 +53,10 @@ class _Builder(Mapping[str, Symbol]):
         for name, declaration in self.names.items():
             if declaration.head.pattern and (declaration.definition or declaration.kind == "root"):
                 aliases[declaration.head.pattern] = name
+        for alias, target in [pair for pair in aliases.items() if pair[0].isalpha()]:
+            accented = (name for name in self.names if parts(name)[0] == target != name)
+            aliases = {alias + name.removeprefix(target): name for name in accented} | aliases
+        aliases = {a: name for a, name in aliases.items() if a not in self.names}
         indices = frozenset(name for name, d in source.names.items() if d.kind == "index")
         self.notation = Notation(self, aliases=aliases, indices=indices)
 
@@ -120,25 +125,25 @@ class _Builder(Mapping[str, Symbol]):
     def _law(self, declaration: Declaration, shape: Shape | None) -> Law:
         assert declaration.law
         *texts, normal = declaration.law
-        parts = [prepared(str(text), self.notation) for text in texts]
-        for context, syntax in parts if shape is None else ():
+        both = [prepared(str(text), self.notation) for text in texts]
+        for context, syntax in both if shape is None else ():
             try:
                 shape = shape or Shape(context.expression(syntax, None).shape.rows, ONE)
             except Unsized:
                 continue
         shape = shape or self._old_shape(declaration.head.name)
         wanted = Shape(shape.rows, ONE), Shape(shape.rows, shape.rows)
-        mean, variance = (c.expression(s, like) for (c, s), like in zip(parts, wanted, strict=True))
+        mean, variance = (c.expression(s, like) for (c, s), like in zip(both, wanted, strict=True))
         if (mean.shape, variance.shape) != wanted or shape != wanted[0]:
             raise ShapeError(
-                f"a mean that is {mean.shape} and a variance that is {variance.shape} do not fit {shape}"
+                f"a mean of {mean.shape} and a variance of {variance.shape} do not fit {shape}"
             )
         if any(name.op == "sym" and name.data.law for name in mean.free | variance.free):
             raise ReadError("A mean or a variance cannot be random")
         return Law(mean, variance, normal)
 
     def size(self, text: str, line: int) -> Size:
-        """A size. An inherited line keeps its old meaning if a letter in it is now something else."""
+        """A size. An inherited line keeps its meaning if a letter in it is now something else."""
         try:
             context, syntax = prepared(text, self.notation)
             return context.size(syntax)

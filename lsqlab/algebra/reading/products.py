@@ -1,4 +1,4 @@
-"""Products and quotients, and how far each function, sum and derivative reaches in one."""
+"""Products and quotients, as the book writes them and as NumPy and R do."""
 
 from collections.abc import Sequence
 
@@ -7,16 +7,21 @@ from lsqlab.algebra.errors import ReadError, ShapeError
 from lsqlab.algebra.reading import calculus
 from lsqlab.algebra.reading.atoms import observations
 from lsqlab.algebra.reading.context import ANY, Context, Unsized, described, reads
-from lsqlab.algebra.reading.syntax import POSTFIX, Syntax, branch, cells, core, factors_of, product
+from lsqlab.algebra.reading.reach import applied
+from lsqlab.algebra.reading.syntax import (
+    Syntax,
+    branch,
+    cells,
+    core,
+    factors_of,
+)
 from lsqlab.algebra.size import ONE, SCALAR, Shape
 from lsqlab.algebra.tree import Node
-
-_SIMPLE = frozenset(["NAME", "NUMBER", "prime", "power", "subscript", "group"])
 
 
 @reads("product", "FUNC")
 def _product(context: Context, syntax: Syntax, like: Shape | None) -> Node:
-    items = _applied(context, factors_of(syntax))
+    items = applied(context, factors_of(syntax))
     if context.dialect == "r":
         items = _joined(items, ("@", "outer"))
     factors: list[Syntax] = []
@@ -33,7 +38,7 @@ def _product(context: Context, syntax: Syntax, like: Shape | None) -> Node:
             factors = [branch("quotient", [_run(factors), _run(items[place:end])])]
             place = end
         elif _is_special(context, item, factors[-1], items[place]):
-            whole = context.dialect != "plain" or item.value == "@"
+            whole = context.dialect != "plain" or item.value in ("@", "\\")
             left = _run(factors) if whole else factors[-1]
             factors[0 if whole else -1 :] = [branch("binary", [left, item, items[place]])]
             place += 1
@@ -99,142 +104,6 @@ def _divisor_end(context: Context, items: list[Syntax], start: int) -> int:
     return start + 1
 
 
-def _applied(context: Context, items: Sequence[Syntax]) -> list[Syntax]:
-    """`items` with each function, sum and derivative joined to its operand."""
-    done: list[Syntax] = []  # from the right, so that operands are ready before their operators
-    for item in reversed(items):
-        head = core(item)
-        if item.type == "SIGN":
-            done[-1] = branch("sum", [item, done[-1]])
-        elif item.type == "OP":
-            done.append(item)
-        elif calculus.is_d(context, item) and _is_numerator(context, item, done):
-            continue
-        elif head.type == "FUNC" and not (head.value == "partial" and item.type != "subscript"):
-            _operate(context, item, head, done)
-        elif head.type == "NAME" and done and _is_called(context, item, head, done[-1]):
-            done[-1] = _under_scripts(item, done[-1])
-        elif item.type in ("fraction", "group") and (
-            found := calculus.fraction_derivative(context, item)
-        ):
-            _differentiate(context, *found, [item], done)
-        else:
-            done.append(item)
-    if stray := next((item for item in done if core(item).type == "FUNC"), None):
-        raise ReadError("Write a derivative as ∂f/∂β.", stray.span)
-    return done[::-1]
-
-
-def _is_numerator(context: Context, sign: Syntax, done: list[Syntax]) -> bool:
-    """If `sign` starts ∂f/∂a, put that derivative in its place."""
-    rest = done[::-1]
-    slash = next((at for at, item in enumerate(rest) if item.matches("OP", "/")), len(rest))
-    below = rest[slash + 1 :]
-    bracketed = bool(below) and below[0].type == "group" and len(below[0].children) == 3
-    inside = factors_of(below[0].children[1]) if bracketed else below
-    if not inside or not calculus.is_d(context, inside[0]):
-        return False
-    if (found := calculus.leibniz(context, [sign], inside)) is None:
-        return False
-    variables, used = found[0], 1 if bracketed else found[1]
-    del done[len(done) - slash - 1 - used :]
-    _differentiate(context, rest[:slash], variables, [sign, below[used - 1]], done)
-    return True
-
-
-def _differentiate(
-    context: Context, above: list[Syntax], by: list[Syntax], at: list[Syntax], done: list[Syntax]
-) -> None:
-    if not above:
-        body = _rest(context, at[-1], done)
-        done.append(calculus.derivative(body, by, at[0], body))
-    elif done and calculus.is_point(context, done[-1]):
-        done[-1] = calculus.at_point(calculus.derivative(product(above), by, *at), done[-1])
-    else:
-        done.append(calculus.derivative(product(above), by, *at))
-
-
-def _rest(context: Context, operator: Syntax, done: list[Syntax], count: int = 0) -> Syntax:
-    """Take what follows an operator: `count` items, or else the rest of the product."""
-    taken = [done.pop() for _ in range(min(count or len(done), len(done)))]
-    if taken and taken[0].matches("OP", "*", "·"):
-        del taken[0]
-    if not taken or taken[0].type == "OP":
-        raise ReadError(f"Something is missing after {context.quote(operator)}.", operator.span)
-    return product(taken)
-
-
-def _operate(context: Context, item: Syntax, head: Syntax, done: list[Syntax]) -> None:
-    """Join a function or an operator to what follows it."""
-    bracket = core(done[-1]) if done else head
-    called = bracket.type == "group" and bracket.children[0].value in "({["
-    word = context.text[head.start : head.end].strip("{}").isalpha() and head.end - head.start > 1
-    listed = called and bool(cells(bracket)[1]) and cells(bracket)[1] != ["over"]
-    if head.value in ("sum", "prod") and listed and cells(bracket)[1][0] == "=" and len(done) > 1:
-        item = branch("subscript", [item, head, done.pop()])  # sum(i=1..n) a_i
-        listed = called = False
-    if head.value in ("sum", "prod") and not (called and word and item is head):
-        done.append(branch("series", [item, _rest(context, item, done)]))
-    elif head.value in ("grad", "hessian", "partial") and not (listed and item is head):
-        first = done[-1] if done else head
-        alone = first.type == "call" or (
-            first.type == "NAME" and f"{first.value}()" in context.notation
-        )
-        alone = alone or (word and first.type == "group")
-        done.append(branch("gradient", [item, _rest(context, item, done, int(alone))]))
-    elif called:
-        done[-1] = _under_scripts(item, done[-1])
-    else:
-        count = 1
-        while head.value != "sqrt" and count < len(done) and _continues(done[-count - 1]):
-            count += 1
-        done.append(branch("call", [item, _rest(context, item, done, count)]))
-
-
-def _continues(item: Syntax) -> bool:
-    """Whether a function without brackets reaches over `item`, as log does in log 2πσ²."""
-    return item.type in _SIMPLE and core(item).type in ("NAME", "NUMBER", "group")
-
-
-def _is_called(context: Context, item: Syntax, head: Syntax, following: Syntax) -> bool:
-    """Whether a name before brackets is a function, and not a factor."""
-    group = core(following)
-    if group.type != "group" or group.children[0].value != "(":
-        return False
-    if head.value == "M" and item.type == "subscript":
-        return "M_#" not in context.notation
-    if item.type not in ("NAME", "prime"):
-        return False
-    if head.value == "c" and item is head and "," in cells(group)[1]:
-        return True
-    if head.value == "t" and context.dialect == "r":
-        return True
-    if (symbol := context.notation.find(f"{head.value}()")) is not None:
-        arguments = cells(group)[0]
-        if len(arguments) != len(symbol.parameters) or len(arguments) > 1:
-            return len(arguments) > 1
-        argument = context.attempt(arguments[0])
-        return isinstance(argument, Unsized) or argument.shape == symbol.parameters[0].shape
-    symbol = context.notation.find(head.value)
-    if symbol is None or symbol.definition is None or symbol.shape != SCALAR:
-        return False
-    stems = [core(cell).value.removesuffix("hat") for cell in cells(group)[0]]
-    free = {name.data.name for name in symbol.definition.free if name.op == "sym"}
-    return bool(stems) and item.end == group.start and set(stems) <= free & {"beta", "b", "sigma"}
-
-
-def _under_scripts(function: Syntax, operand: Syntax) -> Syntax:
-    """Apply `function` to the brackets in `operand` before their scripts: E(Y)ᵀ is (E(Y))ᵀ."""
-    layers = []
-    while operand.type in POSTFIX:
-        layers.append(operand)
-        operand = operand.children[0]
-    applied = branch("call", [function, operand])
-    for layer in reversed(layers):
-        applied = branch(layer.type, [applied, *layer.children[1:]])
-    return applied
-
-
 def multiplied(context: Context, factors: Sequence[Syntax], like: Shape | None) -> Node:
     """The product of factors that stand side by side. A bare I takes its size from them."""
     tried = [context.attempt(factor) for factor in factors]
@@ -249,9 +118,11 @@ def multiplied(context: Context, factors: Sequence[Syntax], like: Shape | None) 
         nodes.append(node)
         if not node.is_scalar:
             shape = node.shape if shape == SCALAR else Shape(shape.rows, node.shape.cols)
-    if context.entrywise and context.dialect == "plain" and len(nodes) == 2:
-        if nodes[0].shape == nodes[1].shape and nodes[0].shape.cols == ONE != shape.rows:
-            return build.had(*nodes)
+    columns = (
+        len(nodes) == 2 and nodes[0].shape == nodes[1].shape and shape.cols == ONE != shape.rows
+    )
+    if columns and context.entrywise and context.dialect == "plain":  # as in Σ x y
+        return build.had(*nodes)
     return _chained(context, nodes, shape)
 
 
@@ -303,6 +174,8 @@ def _binary(context: Context, syntax: Syntax, like: Shape | None) -> Node:
         if operator.value == "@" or isinstance(other, Unsized) or other.is_scalar:
             return multiplied(context, [left, right], like)
         a, b = context.sized(left, other.shape), context.sized(right, other.shape)
+    if operator.value == "\\":
+        return build.mul((build.inv if a.shape.rows == a.shape.cols else build.pinv)(a), b)
     if operator.value == "outer":
         return build.mul(a, build.transpose(b))
     if operator.value in ("@", "·"):
@@ -311,7 +184,7 @@ def _binary(context: Context, syntax: Syntax, like: Shape | None) -> Node:
 
 
 def matrix_product(context: Context, a: Node, b: Node, flatten: bool = True) -> Node:
-    """``a @ b``. A vector on the left acts as a row if it must, and the result is again a vector."""
+    """``a @ b``. A vector on the left acts as a row if it must; in NumPy it stays a vector."""
     turned = a.shape.cols == ONE and a.shape.rows == b.shape.rows != ONE
     if turned:
         a = a.args[0] if a.op == "T" else build.transpose(a).placed(a.span)

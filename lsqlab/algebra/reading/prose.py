@@ -15,7 +15,7 @@ from lsqlab.algebra.tree import Node
 ANNOUNCES = re.compile(
     r"(?:\b(?:(?:to|will|must|shall|we'll) (?:show|prove|verify|check)|want|claim|goal|aim|wts|rtp)"
     r"|^(?:we )?(?:show|prove))(?: that| is)?(?: :)?$"
-    r"|\b(?:at|equality (?:holds )?(?:iff|if|when|only when|only if|exactly when|if and only if)|unless)$"
+    r"|\b(?:at|unless|equality (?:holds )?(?:only |exactly |if and only )?(?:iff?|when))$"
 )
 """Before a statement that is not yet asserted, or that only says where something happens."""
 
@@ -35,16 +35,18 @@ CONTINUES = re.compile(
 )
 """Before an expression that is the last one in another form."""
 
-_IS = r"(?:is|are|must be|is also|follows|has)(?: (?:also|again|an?|therefore|thus|still|itself|multivariate|jointly|clearly|always))*"
+_ADVERBS = "also|again|an?|therefore|thus|still|itself|multivariate|jointly|clearly|always"
+_IS = rf"(?:is|are|must be|follows|has)(?: (?:{_ADVERBS}))*"
 _SO = (
     r"(?:[^.]* )?(?:(?:it|which|this) "
     + _IS
     + r"|(?:hence|so|therefore|thus)(?: also| multivariate)*)"
 )
+_WHICH = rf"(?:, )?(?:which )?{_IS}(?: symmetric(?: and)?)?"
 _PREDICATES = {
     "~": rf"(?:{_IS}|{_SO}) (?:normal|normally distributed|gaussian)(?! equation)",
-    ">=": rf"(?:, )?(?:which )?{_IS} (?:symmetric (?:and )?)?(?:positive semi ?definite|non ?negative|psd)",
-    ">": rf"(?:, )?(?:which )?{_IS} (?:symmetric (?:and )?)?positive definite",
+    ">=": rf"{_WHICH} (?:positive semi ?definite|non ?negative|psd)",
+    ">": rf"{_WHICH} positive definite",
     "idempotent": rf"{_IS} (?:symmetric (?:and |, )?)?idempotent",
     "symmetric": rf"{_IS} symmetric",
 }
@@ -52,7 +54,7 @@ _RELATED = "(independent|uncorrelated|orthogonal)"
 
 
 def predicate(found: list[Clause], place: int) -> tuple[str, list[Clause]] | None:
-    """What the words after a clause say of it, and the later clauses that are part of the saying."""
+    """What the words after a clause say of it, and the later clauses that are part of that."""
     clause, later = found[place], found[place + 1 : place + 3]
     if not clause.after or re.search(r"\b(?:if|of|when|whether|unless|suppose)$", clause.before):
         return None

@@ -1,27 +1,40 @@
 """From text to tokens that are ready for the grammar: accents and subscripts join their names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from lsqlab.algebra import limits
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.reading.brackets import paired
-from lsqlab.algebra.reading.lexer import Lexer
+from lsqlab.algebra.reading.lexer import tokens_of
 from lsqlab.algebra.reading.spellings import PLAIN
 from lsqlab.algebra.reading.syntax import EDGE, ENDS, Syntax, outermost
 from lsqlab.algebra.reading.vocabulary import vocabulary
 
-_NUMPY = re.compile(r"\b(?:np|numpy|linalg|scipy)\.|@|\.T\b|\.(?:dot|transpose|sum|mean)\(")
-_R = re.compile(r"%[*o^]%|crossprod\(|\b(?:solve|ginv|[cr]bind|nrow|ncol|rowSums|colSums)\(|<- ")
-_R_TRANSPOSE = re.compile(r"(?<![\w^\\])t\(")
+_NUMPY = re.compile(r"(?:np|numpy|linalg|scipy)\.|@|\.T\b|\.(?:dot|transpose|sum|mean)\(|range\(")
+_R = re.compile(r"%[*o^]%|crossprod\(")
+_LIKE_R = re.compile(
+    r"\b(?:solve|ginv|[cr]bind|nrow|ncol|rowSums|colSums)\(|<- |\bdiag\([nkp][ +1]*\)"
+    r"|^(?!.*X\s*\*).*\b(?:sum|mean)\("
+)
+_TEXTBOOK = re.compile(
+    r"['\\{ᵀ′’⊤]|(?:\^|\*\*)\(?T|\b(?:inv|tr|E|Var|Cov)[(\[]|_[ijkn]\b|_ij|\bI\b|[ᵢⱼ⁻]"
+)
+_MENDS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
+    (re.compile(r"(?<![^\s(])(`+)([^`]+)\1(?![^\s.,;)])"), lambda m: m[0].replace("`", " ")),
+    (re.compile(r"<([^<>=,]{1,80},[^<>=,]{1,80})(?<![-=])>(?!=)"), r"⟨\1⟩"),
+    (re.compile("(?<![\\w)])ˆ([βyσ𝛽𝑦𝜎])"), "\\1\u0302"),  # hats, as they come out of a PDF
+    (re.compile("(?<=[βyσ𝛽𝑦𝜎])ˆ(?![-−0-9{(T])"), "\u0302"),
+    (re.compile("[-−ˉ¯](?=[¹²])"), "⁻"),
+]
 
 
 def scan(text: str, notation: Notation, prose: bool = False) -> list[Syntax]:
     """The tokens of `text`. With `prose`, English words are expected among them."""
     limits.within(len(text), limits.LENGTH, "characters", (limits.LENGTH, len(text)))
-    plain = text if text.isascii() and "`" not in text else _plain(text)
+    plain = text if text.isascii() and "`" not in text and "<" not in text else _plain(text)
     words = vocabulary(notation)
-    tokens = paired(Lexer(plain, words, prose).run(), text, words)
+    tokens = paired(tokens_of(plain, words, prose), text, words)
     types = {token.type for token in tokens}
     if "ACCENT" in types or "SUFFIX" in types:
         tokens = _accented(tokens, text, notation)
@@ -34,9 +47,17 @@ def dialect(text: str, notation: Notation) -> str:
     """``numpy``, ``r`` or ``plain``, by the signs that only one of them has."""
     if _NUMPY.search(text):
         return "numpy"
-    if "'" not in text and (_R.search(text) or ("t" not in notation and _R_TRANSPOSE.search(text))):
+    if _R.search(text):
         return "r"
-    return "r" if "%*%" in text else "plain"
+    call = _LIKE_R.search(text) or ("t" not in notation and re.search(r"(?<![\w^\\])t\(", text))
+    if not call or is_textbook(text):
+        return "plain"
+    return "numpy" if "**" in text else "r"
+
+
+def is_textbook(text: str) -> bool:
+    """Whether `text` has a spelling that no code has."""
+    return bool(_TEXTBOOK.search(text))
 
 
 def spelling(tokens: Sequence[Syntax]) -> str:
@@ -54,8 +75,9 @@ def after_atom(tokens: Sequence[Syntax], start: int) -> int:
 
 
 def _plain(text: str) -> str:
-    """`text` in ordinary characters, each in its old place, without the backticks of Markdown."""
-    text = re.sub(r"(?<![^\s(])(`+)([^`]+)\1(?![^\s.,;)])", lambda m: m[0].replace("`", " "), text)
+    """`text` in ordinary characters, each in its old place."""
+    for pattern, mended in _MENDS:
+        text = pattern.sub(mended, text)
     return text.translate(PLAIN)
 
 
@@ -83,11 +105,24 @@ def _accented(tokens: list[Syntax], text: str, notation: Notation) -> list[Synta
         inside = tokens[place + 2 : end - 1] if following.type == "OPEN" else [following]
         scripts = len(inside) > 2 and after_atom(inside, 2) == len(inside)
         scripts = scripts and inside[1].type in ("SUB", "SUP") and token.value != "bar"
-        if inside and inside[0].type == "NAME" and (len(inside) == 1 or scripts):
+        if inside[:1] and inside[0].matches("FUNC", "E") and token.value == "hat":
+            tokens[place:end] = [token.standing("NAME", "Ehat"), *inside[1:]]
+        elif inside and inside[0].type == "NAME" and (len(inside) == 1 or scripts):
             last = inside[0].end if scripts else tokens[end - 1].end
             name = Syntax("NAME", inside[0].value + token.value, token.start, last)
             tokens[place:end] = [name, *inside[1:]]
-    return _suffixed(tokens[:-2])[3:]
+    return _fitted(_suffixed(tokens[:-2])[3:])
+
+
+def _fitted(tokens: list[Syntax]) -> list[Syntax]:
+    """The estimated mean Ê(Y) is ŷ, and Ê(Yᵢ) is ŷᵢ."""
+    for place, token in enumerate(tokens):
+        end = after_atom(tokens, place + 1) if token.value == "Ehat" else place
+        inside = tokens[place + 2 : end - 1]
+        if inside and inside[0].type == "NAME" and (not inside[1:] or inside[1].type == "SUB"):
+            name = Syntax("NAME", f"{inside[0].value}hat", token.start, inside[0].end)
+            tokens[place:end] = [name, *inside[1:]]
+    return tokens
 
 
 def _suffixed(tokens: list[Syntax]) -> list[Syntax]:
@@ -108,7 +143,7 @@ def _suffixed(tokens: list[Syntax]) -> list[Syntax]:
 def _subscripted(tokens: list[Syntax], notation: Notation) -> list[Syntax]:
     """Make one name of a declared ``X_1``, and put subscripts first, so that xᵀᵢ is xᵢᵀ."""
     for place, name in enumerate(tokens):
-        if name.type not in ("NAME", "FUNC") or (
+        if (name.type not in ("NAME", "FUNC") and name.value != "‖") or (
             place and tokens[place - 1].type in ("SUP", "SUB")
         ):
             continue

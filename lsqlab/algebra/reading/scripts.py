@@ -7,7 +7,7 @@ from lsqlab.algebra.errors import ReadError, ShapeError
 from lsqlab.algebra.reading.atoms import length, named, observations, unknown
 from lsqlab.algebra.reading.calculus import evaluated
 from lsqlab.algebra.reading.context import ANY, Context, Unsized, reads
-from lsqlab.algebra.reading.scanning import spelling
+from lsqlab.algebra.reading.scanning import is_textbook, spelling
 from lsqlab.algebra.reading.sums import position, usual_side
 from lsqlab.algebra.reading.syntax import Syntax, bare, branch, cells, factors_of
 from lsqlab.algebra.size import ONE, Shape, Size
@@ -48,8 +48,6 @@ def _power(context: Context, syntax: Syntax, like: Shape | None) -> Node:
         if len(exponent.children) == 3 and exponent.type == "group"
         else exponent
     )
-    if inner.matches("SIGN", "-"):
-        raise ReadError("Write the inverse as ^{-1} and the pseudoinverse as ^+.", syntax.span)
     negative = inner.type == "sum" and len(inner.children) == 2 and inner.children[0].value == "-"
     if negative and is_transpose(context, inner.children[1]):
         return build.transpose(context.checked("inv", build.inv, context.node(base, like)))
@@ -66,7 +64,11 @@ def _power(context: Context, syntax: Syntax, like: Shape | None) -> Node:
     entrywise = operator.value == ".^" or (context.entrywise and operator.value != "%^%")
     if context.dialect == "plain" and operator.value == "^" and ONE not in a.shape:
         entrywise = False
-    if entrywise and not a.is_scalar:
+    starred = context.text[operator.start : operator.end] == "**" and context.dialect == "plain"
+    if starred and ONE not in a.shape and not is_textbook(context.text):
+        mend = "Write ^ for a power of a matrix; in NumPy ** acts on each entry"
+        raise ReadError(f"{context.quote(syntax)} could mean two things. {mend}.", syntax.span)
+    if (entrywise or (starred and ONE in a.shape)) and not a.is_scalar:
         return context.checked("epow", build.epow, a, context.sized(exponent))
     if negative and inner.children[1].matches("NUMBER", "1"):
         return context.checked("inv", build.inv, a)
@@ -119,7 +121,12 @@ def _subscript(context: Context, syntax: Syntax, like: Shape | None) -> Node:
         return _kronecker(context, indices, like)
     a, capital = named(context, name), named(context, _capital(name))
     letters = all(t.type != "NAME" or _is_position(context, t.value) for t in script.walk())
-    if letters and capital and ONE not in capital.shape and (a is None or len(indices) == 2):
+    if (
+        letters
+        and capital
+        and ONE not in capital.shape
+        and (a is None or (ONE in a.shape and len(indices) == 2))
+    ):
         if len(_digits(indices)) == 2 and not deleted:
             return subscripted(context, capital, indices)
         if len(indices) == 1 and capital.shape.rows != capital.shape.cols and not deleted:

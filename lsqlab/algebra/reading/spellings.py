@@ -52,6 +52,7 @@ class _Plain(dict[int, str]):
 PLAIN = _Plain({ord(one): plain for plain, many in _LOOKALIKES.items() for one in many})
 PLAIN.update({ord(one): plain for one, plain in zip("ХНТУЕ", "XHTYE", strict=True)})
 
+INEXACT = frozenset(["\\approx", "\\propto", "\\simeq", "\\pm", "\\mp", *"≈∝≃±∓"])
 COMBINING = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u030c": "check"}
 NICKNAMES = {"eps": "epsilon", "lam": "lambda", "lamb": "lambda", "lmbda": "lambda", "Id": "I"}
 
@@ -147,6 +148,9 @@ FUNCTIONS = {
 . exp       exp Exp
 . sqrt      sqrt Sqrt
 . sqrtm     sqrtm
+. total     total
+. chol      chol
+. chol2inv  chol2inv
 . inv       inv Inv inverse Inverse
 . pinv      pinv ginv
 . T         transpose Transpose

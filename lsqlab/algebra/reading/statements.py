@@ -180,11 +180,7 @@ class Statements:
         except UnknownName:
             product = len(head.name) == 2 and any(letter in self.notation for letter in head.name)
             product = product and head.name.isalpha() and len(set(head.name)) == 2
-            return (
-                head
-                if explicit or not (product or old is not None and old.definition is None)
-                else None
-            )
+            return head if explicit or not (product or (old and old.definition is None)) else None
         except ShapeError:
             return head if explicit or (old and old.definition and head.arguments) else None
         except ReadError:

@@ -1,5 +1,6 @@
 """Sums of terms, and indexed sums and products with their limits written or left out."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -42,6 +43,8 @@ def _added(context: Context, terms: list[Node]) -> Node:
     first = next((term for term in terms if not term.is_scalar), terms[0])
     if context.entrywise:
         terms = [spread(term, first.shape) for term in terms]
+    elif first.shape.cols == ONE and not first.is_scalar:
+        terms = [_times_ones(term, first.shape.rows) for term in terms]
     for term in terms:
         if term.shape != terms[0].shape:
             a, b = (
@@ -49,8 +52,19 @@ def _added(context: Context, terms: list[Node]) -> Node:
                 for t in (terms[0], term)
             )
             message = f"{a} and {b}, so they cannot be added"
+            if re.match(r"\)[-−]1", context.text[max((term.span or (0,))[0] - 2, 0) :]):
+                message += "; an inverse is written ^-1"
             return context.clash(message, term.span, Node("add", tuple(terms), first.shape))
     return build.add(*terms)
+
+
+def _times_ones(term: Node, rows: Size) -> Node:
+    """Among columns, the 1 of ``ybar 1`` is the vector of ones."""
+    if term.op == "neg":
+        return build.neg(_times_ones(term.args[0], rows)).placed(term.span)
+    if term.is_scalar and term.op == "mul" and term.args[-1] == build.num(1):
+        return build.mul(*term.args[:-1], build.ones(rows)).placed(term.span)
+    return term
 
 
 def spread(a: Node, shape: Shape) -> Node:
@@ -176,7 +190,7 @@ def _range(ends: list[Syntax], high: Syntax | None, body: Syntax) -> tuple[Synta
 
 
 def _counter(context: Context, name: str) -> Node:
-    """The index for a letter. One that is also a size is renamed, since a `Size` holds only names."""
+    """The index for a letter. One that is also a size is renamed, to keep the two apart."""
     symbol = context.notation.find(name)
     return build.index(f"#{name}" if symbol and "size" in symbol.traits else name)
 
@@ -235,6 +249,13 @@ def usual_side(context: Context, index: Node) -> Size | None:
 def _indexed(op: str, counter: Node, low: Node, high: Node, body: Node) -> Node:
     for end in (low, high):
         limits.within(limits.magnitude(end), limits.COUNT, "on the range of a sum", end.span)
+    sides = {(u.shape.rows, u.data, u.args[0]) for u in units_of(counter, body)}
+    if low == build.num(1) and sides == {(side := as_size(high), 0, counter)} and side:
+        hidden = rewrite(
+            body, lambda n: n.over((low,)) if n.op == "unit" and counter in n.args else n
+        )
+        if counter not in hidden.free:  # from 1 to k is the whole side, counted in the other way
+            low, high = build.num(0), build.size(side.plus(ONE, -1))
     return build.series(op, counter, low, high, body)
 
 
