@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from hashlib import sha256
 from itertools import islice
 from numbers import Number
@@ -18,16 +19,18 @@ from lsqlab.algebra.reading.definitions import new_symbol
 from lsqlab.algebra.refuting import balls
 from lsqlab.algebra.refuting.balls import Ball
 from lsqlab.algebra.refuting.comparison import RELATIONS, compared, precisely
-from lsqlab.algebra.refuting.given import BadValues, Given
+from lsqlab.algebra.refuting.given import BadValues, Given, upright
 from lsqlab.algebra.refuting.indices import cases
 from lsqlab.algebra.refuting.instances import family_of
 from lsqlab.algebra.refuting.scope import Scope, Work
 from lsqlab.algebra.refuting.showing import decimal
-from lsqlab.algebra.size import Shape
+from lsqlab.algebra.size import ONE, Shape, Size
 from lsqlab.algebra.tree import Node
 
 DIGITS = 60
 _BITS = 512
+_read = lru_cache(maxsize=512)(read)
+_read_lines = lru_cache(maxsize=512)(read_lines)
 
 
 def evaluate(
@@ -42,7 +45,7 @@ def evaluate(
     ((Fraction(5, 6),), (Fraction(3, 2),))
     """
     scope, notation = _scope(values or {}, as_notation(notation))
-    value = precisely(scope, read(text, notation), 4 * DIGITS)
+    value = precisely(scope, _read(text, notation), 4 * DIGITS)
     if known := balls.snapped(value):
         return known.rows
     return tuple(
@@ -60,9 +63,9 @@ def holds(
     """
     scope, notation = _scope(values or {}, as_notation(notation))
     truths = []
-    for line in read_lines(claim.splitlines(), notation):
+    for line in _read_lines(tuple(claim.splitlines()), notation):
         if line.error:
-            raise line.error
+            raise line.error.with_traceback(None)
         for link in (link for link in line.claims if link.relation not in ("none", ":=")):
             if link.relation not in RELATIONS or not isinstance(link.right, Node):
                 raise Undecided("only equations and inequalities can be tried at given values")
@@ -107,21 +110,32 @@ def _digits(scope: Scope, node: Node) -> list[Fraction]:
 def _scope(values: Mapping[str, Any], notation: Notation) -> tuple[Scope, Notation]:
     """Where to evaluate, and the notation with any new names declared."""
     given = {spelling: _value(spelling, value) for spelling, value in values.items()}
-    for spelling, value in given.items():
-        if _name(spelling, notation) is None:
-            known = Given(_by_name(given, notation), notation)
-            rows, cols = (known.side_of(count) for count in value.matrix.shape)
-            symbol = new_symbol(spelling, Shape(rows, cols))
-            notation = replace(notation, symbols={**notation.symbols, spelling: symbol})
-    return Scope(Given(_by_name(given, notation), notation), Work(), _BITS), notation
-
-
-def _by_name(given: Mapping[str, Ball], notation: Notation) -> dict[Node, Ball]:
+    names, notation = _declared(tuple((s, v.matrix.shape) for s, v in given.items()), notation)
     found: dict[Node, Ball] = {}
-    for spelling, value in given.items():
-        if (name := _name(spelling, notation)) and found.setdefault(name, value) != value:
+    for name, value in zip(names, given.values(), strict=True):
+        if found.setdefault(name, value) != value:
             raise BadValues(f"{name.data.shown} is given two different values")
-    return found
+    return Scope(Given(found, notation), Work(), _BITS), notation
+
+
+@lru_cache(maxsize=256)
+def _declared(
+    shapes: tuple[tuple[str, tuple[int, int]], ...], notation: Notation
+) -> tuple[tuple[Node, ...], Notation]:
+    """The name for each spelling. A new name's side is that of the first old one just as long."""
+    old = {spelling: _name(spelling, notation) for spelling, _ in shapes}
+    sides = {1: ONE}
+    for spelling, shape in shapes:
+        if name := old[spelling]:
+            for count, side in zip(upright(name, shape), name.shape, strict=True):
+                sides.setdefault(count, side)
+    new = {
+        spelling: new_symbol(spelling, Shape(*(sides.get(count, Size(count)) for count in shape)))
+        for spelling, shape in shapes
+        if old[spelling] is None
+    }
+    names = tuple(name or build.sym(new[spelling]) for spelling, name in old.items())
+    return names, replace(notation, symbols={**notation.symbols, **new}) if new else notation
 
 
 def _name(spelling: str, notation: Notation) -> Node | None:
@@ -139,7 +153,7 @@ def _value(spelling: str, value: Any) -> Ball:
     try:
         if isinstance(value, str):
             scope = Scope(Given({}, DEFAULT), Work(), _BITS)
-            return precisely(scope, read(value, DEFAULT), 4 * DIGITS)
+            return precisely(scope, _read(value, DEFAULT), 4 * DIGITS)
         if isinstance(value, Number):
             return balls.scalar(
                 value if isinstance(value, int | Fraction) else Fraction(str(value))

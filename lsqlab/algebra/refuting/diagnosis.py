@@ -155,8 +155,12 @@ class _Pair:
                     yield f"It would be right if {name.data.shown} {case}, but not in general."
 
     def _right_without(self, gap: Size) -> bool:
-        instances = (self._closed(instance, gap) for instance in self.family.ordinary[:3])
-        return all(i and self._agrees(Scope(i, self.work), self.answer) for i in instances)
+        """Whether the answer is right when `gap` is 0, and not just because both then vanish."""
+        for instance in self.family.ordinary[:3]:
+            closed = self._closed(instance, gap)
+            if closed is None or not self._agrees(scope := Scope(closed, self.work), self.answer):
+                return False
+        return not self.reference.free or not all(b.may_be_zero for _, b in self._values(scope))
 
     def _closed(self, instance: Instance, gap: Size) -> Instance | None:
         """`instance` with one size lowered, even past its bounds, so that `gap` is 0."""

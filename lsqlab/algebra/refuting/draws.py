@@ -88,9 +88,14 @@ class Drawer:
             ["positive definite", "positive semidefinite"]
         ):
             A = self.plain(height, width, traits)
+        elif self.style is Style.SMALL:  # a small determinant makes for a simple inverse
+            diagonal = [self.dice.pick([1, 1, 2]) for _ in range(height)]
+            B = self.plain(height, width, frozenset(["lower triangular"]))
+            B += Matrix.identity(height) - B.diagonal().as_diagonal()
+            A = B @ Matrix.column(diagonal).as_diagonal() @ B.T
         else:
             B = self.plain(height, width)
-            A = B @ B.T + Matrix.identity(height) * (self.style is Style.SMALL)
+            A = B @ B.T
         if self.deficient and min(height, width) > 1 and "full rank" not in traits:
             A = A if "invertible" in traits or "positive" in traits else self._flattened(A, traits)
         if self.style is Style.VARIED:

@@ -1,6 +1,9 @@
 """Values that someone supplies, checked against the notation."""
 
 from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
 
 from lsqlab import exact
 from lsqlab.algebra.errors import AlgebraError
@@ -27,8 +30,14 @@ class Given(Values):
 
     def __init__(self, values: Mapping[Node, Ball], notation: Notation) -> None:
         super().__init__()
-        self._values = {name: _upright(name, value) for name, value in values.items()}
-        self._sizes = _sizes(self._values)
+        self._values, measures = {}, []
+        for name, value in values.items():
+            if name.meaning is not None:
+                raise BadValues(f"{name.data.shown} has a definition: give values for its parts")
+            shape = upright(name, value.matrix.shape)
+            self._values[name] = value if shape == value.matrix.shape else value.T
+            measures.append(_Measure(name, shape, value.number if is_size(name) else None))
+        self._sizes = _sizes(tuple(measures))
         for bound in notation.bounds:
             if all(name in self._sizes for name, _ in bound.terms) and bound.at(self._sizes) < 0:
                 sizes = " and ".join(f"{name} = {self._sizes[name]}" for name, _ in bound.terms)
@@ -38,11 +47,6 @@ class Given(Values):
                 raise BadValues(f"{name.data.shown} must be {_WANTED.get(trait, trait)}")
         for left, right in notation.constraints:
             self._check(left, right)
-
-    def side_of(self, count: int) -> Size:
-        """The first side of a given value that is this long, or else the bare number."""
-        sides = (side for name in self._values for side in name.shape)
-        return next((s for s in sides if count > 1 and self.count(s) == count), Size(count))
 
     def size(self, name: str) -> int:
         """The value of a size."""
@@ -68,36 +72,42 @@ class Given(Values):
             raise BadValues(f"the values of {names} break an assumption of the notation")
 
 
-def _upright(name: Node, value: Ball) -> Ball:
-    """A vector may be given as a row or as a column."""
-    if name.meaning is not None:
-        raise BadValues(f"{name.data.shown} has a definition: give values for the names in it")
-    height, width = value.matrix.shape
+class _Measure(NamedTuple):
+    """What a value says of the sizes: its shape and, if it is itself a size, its `number`."""
+
+    name: Node
+    shape: tuple[int, int]
+    number: Fraction | None = None
+
+
+def upright(name: Node, shape: tuple[int, int]) -> tuple[int, int]:
+    """The shape that is meant, since a vector may be given as a row or as a column."""
+    height, width = shape
     lying = (name.shape.cols == ONE and height == 1) or (name.shape.rows == ONE and width == 1)
-    return value.T if lying else value
+    return (width, height) if lying else shape
 
 
-def _sizes(values: Mapping[Node, Ball]) -> dict[str, int]:
+@lru_cache(maxsize=256)
+def _sizes(measures: tuple[_Measure, ...]) -> dict[str, int]:
     """Each side of each value is a linear equation in the sizes. Those that they fix are kept."""
-    equations: list[tuple[Size, int]] = []
+    equations: list[tuple[Size, int | Fraction]] = []
     sizes: dict[str, int] = {}
-    for name, value in values.items():
-        equations += zip(name.shape, value.matrix.shape, strict=True)
-        if is_size(name):
-            if not value.is_exact or value.matrix.denominator != 1:
-                raise BadValues(f"{name.data.shown} must be a whole number")
-            equations.append((Size.named(name.data.name), value.matrix.numerators[0]))
+    for name, shape, number in measures:
+        equations += zip(name.shape, shape, strict=True)
+        if number is not None:
+            if number.denominator != 1 or number < 1:
+                raise BadValues(f"{name.data.shown} must be a whole number, at least 1")
+            equations.append((Size.named(name.data.name), number))
         names = sorted({size for side, _ in equations for size, _ in side.terms})
         A = Matrix.of([[dict(side.terms).get(size, 0) for size in names] for side, _ in equations])
         b = Matrix.column([count - side.constant for side, count in equations])
         solution, loose = exact.particular_solution(A, b), exact.null_space(A)
         fixed = [j for j in range(len(names)) if not any(loose.whole_row(j))]
         if solution is None or any(solution[j, 0] < 1 or solution[j, 0] % 1 for j in fixed):
-            known = "".join(f", with {size} = {count}" for size, count in sizes.items())
-            height, width = value.matrix.shape
-            found = f"{value.number}" if name.is_scalar and height == width == 1 else ""
+            known = "".join(f", {size} = {count}" for size, count in sizes.items())
+            found = number if number and shape == (1, 1) else f"{shape[0]}×{shape[1]}"
             raise BadValues(
-                f"{name.data.shown} cannot be {found or f'{height}×{width}'}: "
+                f"{name.data.shown} cannot be {found}: "
                 f"it is declared {name.shape}{known}, and every size is at least 1"
             )
         sizes = {names[j]: int(solution[j, 0]) for j in fixed}

@@ -8,7 +8,7 @@ from lsqlab.algebra.refuting.balls import Accident, Ball
 from lsqlab.algebra.size import Size
 from lsqlab.algebra.tree import Node, Symbol
 
-MAX_STEPS = 12_000_000
+MAX_STEPS = 8_000_000
 MAX_SIDE = 200
 NODE_STEPS = 60
 FIRST_BITS = 192

@@ -19,7 +19,7 @@ ENOUGH_INSTANCES = 2
 """A claim passes only if it held at this many ordinary instances."""
 
 SPARE_STEPS = 1_500_000
-"""Instances beyond the usual ones are tried until this much work has been done."""
+"""Beyond those, instances are tried until this much work has been done."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,8 @@ class _Search:
         if quick and self.held:
             return None
         for instance in others:
+            if self.held >= ENOUGH_INSTANCES and self.question.work.steps > SPARE_STEPS:
+                break
             if found := self._at_ordinary(instance):
                 return found
         for instance in self._further():
@@ -151,7 +153,7 @@ class _Search:
 def _has_branches(node: Node) -> bool:
     """Whether this operation behaves differently on different signs."""
     if node.op in ("pow", "epow"):
-        return as_size(node.args[1]) is None
+        return as_size(node.args[1]) is None and (node.is_scalar or node.op == "epow")
     return node.op in ("abs", "log", "norm")
 
 

@@ -34,6 +34,7 @@ VARIANCE = "sigma^2 (X'X)^-1"
         # Nothing is said if nothing is true, or if it would give the reference away.
         ("beta", "betahat", ""),
         ("1", "n", ""),
+        ("sqrt(D)", "D", ""),
         ("c", "H", ""),
         ("H^-1", "H", "Something is inverted that should not be."),
         ("H H", "H", ""),
