@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
 import sympy as sp
 
 from lsqlab.errors import LsqlabError
@@ -20,9 +21,6 @@ LARGEST = 10
 _COLUMNS = {"mean": ["1"], "origin": ["x_i"], "line": ["1", "x_i"]}
 _MATRICES = {"mean": "1_n", "origin": "x", "line": "[1_n, x]"}
 _MODEL = """
-sizes n
-n > 2
-x: n vector
 X := {matrix}
 count cols(X) from 0
 beta: cols(X) vector
@@ -32,6 +30,9 @@ betahat := (X'X)^-1 X'y
 H := X (X'X)^-1 X'
 """
 _SUMMARIES = """
+sizes n
+n > 2
+x: n vector
 xbar := (sum_{i=1}^n x_i) / n
 S_xx := sum_{i=1}^n (x_i - xbar)^2
 ybar := (sum_{i=1}^n y_i) / n
@@ -45,7 +46,7 @@ class DesignSheet(Sheet):
     """A sheet in which X is the `design`. It goes on from the steps of a `general` derivation."""
 
     def __init__(self, design: Design, general: Derivation, declarations: str = "") -> None:
-        self.name = design if isinstance(design, str) else None
+        self.name = design.lower() if isinstance(design, str) else None
         if self.name is None:
             self.numbers = _numbers(design)
             rows = (", ".join(map(str, row)) for row in self.numbers.tolist())
@@ -70,10 +71,7 @@ class DesignSheet(Sheet):
         return self._summed(self.row("i").T * self.row("i"))
 
     def moments(self) -> sp.Matrix:
-        """Xᵀy, entry by entry."""
-        if self.name is None:
-            y = [self(f"y_{{{i + 1}}}") for i in range(self.numbers.rows)]
-            return self.numbers.T * sp.Matrix(y)
+        """Xᵀy for a named design, entry by entry."""
         return self._summed(self.row("i").T * self("y_i"))
 
     def show_gram(self) -> sp.Matrix:
@@ -82,7 +80,7 @@ class DesignSheet(Sheet):
         self.state(f"{self.introduction} Multiply out.", "X'X", "=", explicit(gram))
         centred = gram.applyfunc(self.centred)
         if self.name == "line":
-            reason = "Write the sums in terms of $xbar = (sum_{i=1}^n x_i)/n$ and "
+            reason = "Write the sums in terms of the mean $xbar$ and "
             reason += "$S_xx = sum_{i=1}^n (x_i - xbar)^2$."
             self.state(reason, "X'X", "=", explicit(centred))
         return centred.inv().applyfunc(self.tidy)
@@ -98,10 +96,9 @@ class DesignSheet(Sheet):
 
     def tidy(self, expr: sp.Expr) -> sp.Expr:
         """`expr` with whatever is over Sxx gathered into one fraction."""
-        expr = sp.expand(expr)
         if self.name is None:
-            return sp.together(expr)
-        return sp.collect(expr, 1 / self("S_xx"), sp.factor)
+            return expr
+        return sp.collect(sp.expand(expr), 1 / self("S_xx"), sp.factor)
 
     def _summed(self, terms: sp.Matrix) -> sp.Matrix:
         limits = self("sum_{i=1}^n x_i").limits[0]
@@ -125,7 +122,10 @@ def over_denominator(matrix: sp.Matrix, scale: sp.Expr = sp.S.One) -> sp.Expr:
 def _numbers(design: Design) -> sp.Matrix:
     """The rows as exact numbers; a decimal is the number that it shows."""
     try:
-        rows = [[sp.Rational(Fraction(str(entry))) for entry in row] for row in design]
+        rows = [
+            [sp.Rational(Fraction(str(entry))) for entry in row]
+            for row in np.asarray(design, object)
+        ]
         matrix = sp.Matrix(rows)
     except (TypeError, ValueError, ZeroDivisionError) as error:
         raise LsqlabError("A design needs equally long rows of finite numbers.") from error

@@ -1,7 +1,12 @@
 """Means, variances and covariances of whatever is linear in the model's random vectors."""
 
+from contextlib import suppress
+
 import sympy as sp
 
+from lsqlab.algebra import build
+from lsqlab.algebra.proving import Unprovable
+from lsqlab.algebra.size import ONE
 from lsqlab.algebra.tree import random_names
 from lsqlab.errors import LsqlabError
 from lsqlab.symbolic.moves import cancel, coefficient, everywhere, expand, flat, transposed
@@ -10,10 +15,12 @@ from lsqlab.symbolic.operators import (
     as_matrix,
     factors_of,
     is_matrix,
+    natural,
     pending,
     product,
     terms_of,
     total,
+    zero_like,
 )
 from lsqlab.symbolic.sheet import Sheet
 
@@ -31,27 +38,43 @@ def sources(s: Sheet, expr: sp.Expr) -> list[sp.Expr]:
 
 def opened(s: Sheet, expr: sp.Expr) -> sp.Expr:
     """`expr` with every random name that has a definition written out."""
-    names = sorted(expr.free_symbols & s.vocabulary.leaves.keys(), key=str)
-    values = {name: s.meaning(name) for name in names if sources(s, name)}
-    changed = flat(expr.xreplace(values))
+    names = expr.free_symbols & s.vocabulary.leaves.keys()
+    changed = flat(expr.xreplace({name: s.meaning(name) for name in names if sources(s, name)}))
     return expr if changed == expr else opened(s, changed)
+
+
+def in_terms_of_y(s: Sheet, expr: sp.Expr) -> sp.Expr:
+    """A linear estimator as b + Ay. If it is not written so, A is found as its derivative."""
+    written = opened(s, expr)
+    if _is_linear(s, expand(as_matrix(written))):
+        return written
+    node, y = s.vocabulary.tree(expr), s.vocabulary.tree(s("y"))
+    with suppress(Unprovable):
+        if node.shape.cols == ONE:
+            A = as_matrix(s.reduced(build.transpose(build.diff(node, y))))
+            b = as_matrix(s.reduced(build.at(node, y, build.zero(y.shape))))
+            if not sources(s, A) and not sources(s, b):
+                return flat(natural(total(b, product(A, s("y")))))
+    raise LsqlabError(
+        "The estimator must be a scalar or a column that is linear in y, such as (X'WX)^-1 X'W y."
+    )
 
 
 def linear_parts(s: Sheet, expr: sp.Expr) -> tuple[sp.Expr, dict[sp.Expr, sp.Expr]]:
     """`expr` as b + A₁z₁ + A₂z₂ + …: the constant b, and the matrix A of each random z."""
-    matrix, random = flat(as_matrix(expr)), sources(s, expr)
-    if not all(_is_plain(s, term, random) for term in terms_of(matrix)):
+    matrix = flat(as_matrix(expr))
+    if not _is_linear(s, matrix):
         matrix = expand(matrix)
-    if matrix.cols != 1 or not all(_is_plain(s, term, random) for term in terms_of(matrix)):
-        raise LsqlabError(
-            "The estimator must be a scalar or a column that is linear in y: write it as a "
-            "constant matrix times y, such as (X'WX)^-1 X'W y."
-        )
-    zero = sp.ZeroMatrix(*matrix.shape)
-    constant = total(zero, *(term for term in terms_of(matrix) if not sources(s, term)))
-    return constant, {
-        z: coefficient(matrix, z) if is_matrix(z) else cancel(matrix.diff(z)) for z in random
+    constants = (term for term in terms_of(matrix) if not sources(s, term))
+    return total(zero_like(matrix), *constants), {
+        z: coefficient(matrix, z) if is_matrix(z) else cancel(matrix.diff(z))
+        for z in sources(s, matrix)
     }
+
+
+def _is_linear(s: Sheet, matrix: sp.Expr) -> bool:
+    random = sources(s, matrix)
+    return matrix.cols == 1 and all(_is_plain(s, term, random) for term in terms_of(matrix))
 
 
 def _is_plain(s: Sheet, term: sp.Expr, random: list[sp.Expr]) -> bool:
@@ -103,10 +126,13 @@ def take_out_constants(s: Sheet, op: str) -> None:
     s.then(f"Put in the model's {'mean' if op == 'E' else 'variance'}.", lambda e: model(s, e))
 
 
-def work_out(s: Sheet, op: str, *operands: str | sp.Expr) -> sp.Expr:
-    """Add the steps that find ``E``, ``Var`` or ``Cov`` of the operands, and return its value."""
-    s.start(pending(op, *map(s, operands)))
-    s.then("Write the estimator in terms of $y$.", lambda expr: opened(s, expr))
+def work_out(s: Sheet, op: str, estimator: str | sp.Expr) -> sp.Expr:
+    """Add the steps that find ``E`` or ``Var`` of a linear estimator, and return its value."""
+    s.start(pending(op, s(estimator)))
+    s.then(
+        "Write the estimator in terms of $y$.",
+        lambda _: pending(op, in_terms_of_y(s, s(estimator))),
+    )
     take_out_constants(s, op)
     s.then("Cancel each matrix that stands next to its inverse.", cancel)
     return s.now

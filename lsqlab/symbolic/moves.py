@@ -154,6 +154,14 @@ def taking_out(column: sp.MatrixExpr) -> Move:
     return move
 
 
+def common_factor(expr: sp.Expr) -> sp.Expr:
+    """Take a scalar out of a sum of matrices, if it multiplies every term."""
+    if not isinstance(expr, sp.MatAdd):
+        return expr
+    common = sp.gcd_list([factors_of(term)[0] for term in expr.args])
+    return product(common, total(*(product(1 / common, term) for term in expr.args)))
+
+
 def derivative(expr: sp.Expr, variable: sp.Expr) -> sp.Expr:
     """SymPy's derivative of a scalar, by a scalar or by a column."""
     expr = unbracketed(expr)

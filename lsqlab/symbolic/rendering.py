@@ -36,7 +36,7 @@ def display(claim: Claim, continued: bool = False) -> str:
     if not more and _width(f"{left} {first}") <= WIDTH:
         return f"$$\n{f'{left} {first}'.strip()}\n$$"
     rows = [f"{left} &{first}".strip()] if _width(left) <= _SHORT else [f"&{left}", f"&{first}"]
-    body = " \\\\\n".join([*rows, *(rf"&\qquad {line}" for line in more)])
+    body = " \\\\\n".join([*rows, *(rf"&\qquad {{}}{line}" for line in more)])
     return f"$$\n\\begin{{aligned}}\n{body}\n\\end{{aligned}}\n$$"
 
 

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import replace
+from itertools import chain, count
 
 import sympy as sp
 
 from lsqlab.algebra import build
 from lsqlab.algebra.notation import Notation
-from lsqlab.algebra.proving import Prover, Unprovable
+from lsqlab.algebra.proving import Prover, Unprovable, proves
 from lsqlab.algebra.reading import DEFAULT, read
 from lsqlab.algebra.reading.definitions import new_symbol
 from lsqlab.algebra.reading.expressions import read_sides
@@ -15,8 +16,8 @@ from lsqlab.algebra.size import Shape
 from lsqlab.algebra.statement import Claim
 from lsqlab.algebra.tree import Node
 from lsqlab.symbolic.derivation import Derivation, Step
-from lsqlab.symbolic.moves import Move, cancel, everywhere, flat, putting
-from lsqlab.symbolic.operators import is_matrix, product, terms_of, total, zero_like
+from lsqlab.symbolic.moves import Move, cancel, common_factor, everywhere, flat, putting
+from lsqlab.symbolic.operators import product, terms_of, total, zero_like
 from lsqlab.symbolic.rendering import typeset
 from lsqlab.symbolic.vocabulary import Vocabulary
 
@@ -56,7 +57,7 @@ class Sheet:
             self.state(reason, self.head, "=", self.now)
 
     def use(self, reason: str, *moves: Move, first: Move = flat) -> None:
-        """Make the `first` move, then put in each equation that the reason quotes, then the rest."""
+        """Make the `first` move, put in each equation that the reason quotes, and make the rest."""
         rules = (
             putting(*(flat(self.vocabulary.sympy(side)) for side in (left, right)))
             for formula in _FORMULA.findall(reason)
@@ -99,11 +100,11 @@ class Sheet:
 
     def new_name(self, shape: Shape, value: sp.Expr | None = None) -> sp.Expr:
         """A letter that is not in use, for any matrix of this shape or else for `value`."""
-        taken = {str(symbol) for symbol in self.vocabulary.leaves}
-        letters = ("t", "u", "v", "w", *(f"t_{number}" for number in range(1000)))
-        name = next(a for a in letters if a not in taken and a not in self.vocabulary.notation)
+        letters = chain("tuvw", (f"t_{number}" for number in count(1)))
+        name = next(letter for letter in letters if letter not in self.vocabulary.notation)
         definition = None if value is None else self.vocabulary.tree(value)
-        return self.vocabulary.leaf(build.sym(new_symbol(name, shape, definition=definition)))
+        self.vocabulary = self.vocabulary.including(new_symbol(name, shape, definition=definition))
+        return self(name)
 
     def assume(self, left: str, right: str) -> None:
         """Take the unknowns to satisfy an equation from here on."""
@@ -113,7 +114,8 @@ class Sheet:
     def define(self, name: str, value: sp.Expr) -> None:
         """Let a name stand for the value that was found for it, from here on."""
         unknown = self.vocabulary.tree(self(name))
-        self.vocabulary = self.vocabulary.defining(self(name), value)
+        known = replace(unknown.data, traits=frozenset(), definition=self.vocabulary.tree(value))
+        self.vocabulary = self.vocabulary.including(known)
         self.assuming = tuple(pair for pair in self.assuming if unknown not in pair[0].free)
 
     def resume(self, reason: str) -> None:
@@ -151,15 +153,19 @@ class Sheet:
         others = (term for term in terms_of(self.meaning(name)) if term != self(old))
         return putting(self(old), total(self(name), *(product(sp.S(-1), t) for t in others)))
 
+    def reduced(self, node: Node) -> sp.Expr:
+        """What the prover's rules make of `node`, in SymPy. This may raise `Unprovable`."""
+        simplified = Prover(self.vocabulary.notation, [node]).simplified(node)
+        value = cancel(self.vocabulary.sympy(simplified))
+        return common_factor(self.fold("H")(value) if "H" in self.vocabulary.notation else value)
+
     def by_rules(self, expr: sp.Expr) -> sp.Expr:
-        """What the prover's rules reduce `expr` to, if that is shorter than SymPy could make it."""
-        node = self.vocabulary.tree(expr)
+        """`expr` reduced by the prover's rules, if they make it shorter than SymPy could."""
+        tree = self.vocabulary.tree
         try:
-            reduced = Prover(self.vocabulary.notation, [node]).simplified(node)
+            return min(expr, self.reduced(tree(expr)), key=lambda e: len(list(tree(e).walk())))
         except Unprovable:
             return expr
-        shorter = len(list(reduced.walk())) < len(list(node.walk()))
-        return cancel(self.vocabulary.sympy(reduced)) if shorter else expr
 
     def _links(self, formula: str) -> list[tuple[Node, str, Node]]:
         return read_sides(formula, self.vocabulary.notation) if " = " in formula else []
@@ -169,15 +175,20 @@ class Sheet:
         return typeset(Claim(*links[0]) if links else read(formula, self.vocabulary.notation))
 
     def symmetric(self, expr: sp.Expr) -> sp.Expr:
-        """SymPy does not know which names are declared symmetric."""
+        """Drop the transposes of symmetric symbols, which SymPy does not know to be so.
+
+        That of a defined name, such as H, stays: its symmetry takes a step to show.
+        """
 
         def untransposed(part: sp.Expr) -> sp.Expr:
             if not isinstance(part, sp.Transpose):
                 return part
             inner = part.arg.base if isinstance(part.arg, sp.MatPow) else part.arg
             node = self.vocabulary.leaves.get(inner)
-            symmetric = node and node.op == "sym" and "symmetric" in node.data.traits
-            return part.arg if symmetric and is_matrix(inner) else part
+            if node is None or node.meaning is not None or not inner.is_square:
+                return part
+            symmetric = proves(node, build.transpose(node), self.vocabulary.notation)
+            return part.arg if symmetric else part
 
         return everywhere(expr, untransposed) if expr.has(sp.Transpose) else expr
 

@@ -4,7 +4,7 @@ SymPy orders terms and factors for its own convenience. They are put here as a p
 them: short terms first, no leading minus, numbers in front, and negative powers under a line.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -17,7 +17,12 @@ from lsqlab.algebra.size import ONE, Shape, Size
 from lsqlab.algebra.tree import Node, as_size
 from lsqlab.symbolic.operators import Bracket, Pending, factors_of, is_boxed
 
-_PENDING = {"E": build.mean, "Var": build.var, "Cov": build.cov, "diff": build.diff}
+_PENDING: dict[str, Callable[..., Node]] = {
+    "E": build.mean,
+    "Var": build.var,
+    "Cov": build.cov,
+    "diff": build.diff,
+}
 _FUNCTIONS = {sp.Trace: "tr", sp.Determinant: "det", sp.log: "log", sp.exp: "exp", sp.Abs: "abs"}
 
 

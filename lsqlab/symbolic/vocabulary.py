@@ -8,7 +8,7 @@ from lsqlab.algebra import build
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.printer import latex
 from lsqlab.algebra.size import Size
-from lsqlab.algebra.tree import MOMENTS, Node
+from lsqlab.algebra.tree import MOMENTS, Node, Symbol, as_size
 from lsqlab.symbolic.moves import flat
 from lsqlab.symbolic.operators import (
     Bracket,
@@ -37,15 +37,13 @@ class Vocabulary:
         self.orders: dict[frozenset[sp.Expr], list[sp.Expr]] = {}
         self.tree = Converter(notation, self.leaves, self.orders).tree
 
-    def defining(self, name: sp.Expr, value: sp.Expr) -> "Vocabulary":
-        """The vocabulary in which `name` stands for `value`."""
-        symbol = replace(self.tree(name).data, traits=frozenset(), definition=self.tree(value))
-        later = Vocabulary(
-            replace(self.notation, symbols={**self.notation.symbols, symbol.name: symbol})
-        )
-        for node in self.leaves.values():
-            later.leaf(build.sym(symbol) if node == self.tree(name) else node)
+    def including(self, symbol: Symbol) -> "Vocabulary":
+        """This vocabulary with a new name, or with a new meaning for an old one."""
+        symbols = {**self.notation.symbols, symbol.name: symbol}
+        later = Vocabulary(replace(self.notation, symbols=symbols))
+        later.leaves |= self.leaves
         later.orders |= self.orders
+        later.leaf(build.sym(symbol))
         return later
 
     def leaf(self, node: Node) -> sp.Expr:
@@ -76,7 +74,8 @@ class Vocabulary:
                 self.orders.setdefault(frozenset(written), written)
                 return total(*parts)
             return pending(op, *parts)
-        if op == "T" and node.args[0].op == "row":
+        matrix_root = op == "pow" and not node.is_scalar and as_size(node.args[1]) is None
+        if matrix_root or (op == "T" and node.args[0].op == "row"):
             return self.leaf(node)
         if op in ("neg", "T", "inv", "tr", "div", "pow", *_FUNCTIONS):
             return _operation(op, *map(self.sympy, node.args))

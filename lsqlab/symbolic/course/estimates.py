@@ -7,7 +7,7 @@ from lsqlab.symbolic import stationary, sums
 from lsqlab.symbolic.derivation import Derivation
 from lsqlab.symbolic.designs import Design, DesignSheet, explicit, over_denominator
 from lsqlab.symbolic.moves import cancel, expand, merge_transposes, transposes, within_brackets
-from lsqlab.symbolic.operators import pending
+from lsqlab.symbolic.operators import natural, pending, product
 from lsqlab.symbolic.sheet import Sheet
 
 UNKNOWN = "betahat: (p + 1) vector, unknown\n"
@@ -103,7 +103,7 @@ def _by_the_double_sum(s: Sheet) -> None:
     squares, beta_k = s.meaning("S(beta)"), s("beta_k")
     s.state("Start from the sum of squares.", "S(beta)", "=", squares)
     (inner,) = squares.function.atoms(sp.Sum)
-    reason = "Take any $k$ from $0$ to $p$. Just one term of the inner sum holds $beta_k$."
+    reason = "Take any $k$ from $0$ to $p$. Only one inner term contains $beta_k$."
     s.equation(reason, pending("diff", inner, beta_k), sums.partial(inner, beta_k))
     reason = "Differentiate each square by the chain rule."
     s.equation(reason, pending("diff", s("S(beta)"), beta_k), sums.partial(squares, beta_k))
@@ -117,14 +117,15 @@ def _by_the_double_sum(s: Sheet) -> None:
 
 
 def _solved_for(s: DesignSheet) -> Derivation:
-    inverse, moments = s.show_gram(), s.moments()
-    s.state("Multiply out the right side too.", "X'y", "=", explicit(moments))
-    estimates = inverse * moments.applyfunc(s.centred)
-    reason = "Solve the equations"
-    if s.name == "line":
-        reason += ", where $S_xy = sum_{i=1}^n (x_i - xbar)(y_i - ybar)$"
-    value = explicit(estimates.applyfunc(s.tidy)) if s.name else over_denominator(estimates)
-    s.state(f"{reason}.", "betahat", "=", value)
+    inverse = s.show_gram()
+    if s.name is None:
+        weights = over_denominator(inverse * s.numbers.T)
+        s.state("Multiply $X'y$ by its inverse.", "betahat", "=", natural(product(weights, s("y"))))
+        return s.answer()
+    s.state("Multiply out the right side too.", "X'y", "=", explicit(s.moments()))
+    estimates = (inverse * s.moments().applyfunc(s.centred)).applyfunc(s.tidy)
+    where = ", where $S_xy = sum_{i=1}^n (x_i - xbar)(y_i - ybar)$" if s.name == "line" else ""
+    s.state(f"Solve{where}.", "betahat", "=", explicit(estimates))
     return s.answer()
 
 

@@ -18,6 +18,7 @@ from lsqlab.symbolic.designs import Design, DesignSheet, over_denominator
 from lsqlab.symbolic.moves import (
     cancel,
     coefficient,
+    common_factor,
     cycle,
     derivative,
     expand,
@@ -74,7 +75,7 @@ def _argument(s: Sheet, name: str, text: str, like: Shape | None = None) -> Node
 def _estimator(s: Sheet, text: str) -> sp.Expr:
     """The user's estimator, which must be linear in y."""
     statistic = flat(s.vocabulary.sympy(_argument(s, "estimator", text)))
-    if s("y") not in moments.linear_parts(s, moments.opened(s, statistic))[1]:
+    if s("y") not in moments.sources(s, moments.in_terms_of_y(s, statistic)):
         raise LsqlabError("The estimator must depend on y.")
     return statistic
 
@@ -125,30 +126,35 @@ def estimator_normality(
     """The law of β̂, or of another linear `estimator`, from its moment generating function."""
     s = _model("The estimator is normal", notation, covariance, "N")
     statistic, y, tree = _estimator(s, estimator), s("y"), s.vocabulary.tree
-    constant, parts = moments.linear_parts(s, moments.opened(s, statistic))
-    if len(parts) > 1:
-        raise LsqlabError("The estimator must depend on nothing random but y.")
+    constant, parts = moments.linear_parts(s, moments.in_terms_of_y(s, statistic))
+    if list(parts) != [y] or not tree(y).data.law.normal:
+        raise LsqlabError("The estimator must depend on a normal y, and on nothing else random.")
     t = s.new_name(tree(statistic).shape)
     u = s.new_name(tree(y).shape, weights := product(transposed(parts[y]), as_matrix(t)))
-    reason = "The estimator is linear in $y$. So any combination of its entries weights $y$ by"
-    s.equation(f"{reason} a constant vector.", u, weights)
+    reason = f"Fix any ${t}$. The estimator is linear in $y$, so its product with ${t}$ is too."
+    s.equation(f"{reason} Call the weights ${u}$.", u, weights)
 
     def dot(a: sp.Expr, b: sp.Expr) -> sp.Expr:
         return scalars_outside(flat(natural(product(transposed(as_matrix(a)), as_matrix(b)))))
 
     shift = dot(t, constant)
     s.start(pending("E", sp.exp(dot(t, statistic))))
-    reason = "The moment generating function of the estimator is then that of $y$."
+    reason = f"The moment generating function at ${t}$ comes from that of $y$ at ${u}$."
     s.then(reason, lambda _: pending("E", sp.exp(shift + dot(u, y))))
     mean, variance = (moments.model(s, pending(op, y)) for op in ("E", "Var"))
-    reason = "As $y$ is normal, the exponent becomes its mean plus half its variance."
+    reason = "As $y$ is normal, take the exponent's mean plus half its variance."
     s.then(reason, lambda _: sp.exp(shift + dot(u, mean) + dot(u, product(variance, u)) / 2))
-    s.then("Put the weights back, and cancel.", putting(u, weights), cancel)
-    gradient = cancel(s.symmetric(derivative(s.now.exp, t)))
+    s.then(f"Put ${u}$ back, and cancel.", putting(u, weights), cancel)
+    gradient = cancel(s.symmetric(derivative(sp.expand_log(sp.log(s.now), force=True), t)))
     at_zero = cancel(putting(t, zero_like(t))(gradient))
     spread = coefficient(gradient, t) if is_matrix(t) else gradient.diff(t)
     reason = "This is the generating function of a normal law, and it determines the law."
-    s.state(reason, statistic, "~", Normal(s.by_rules(at_zero), s.by_rules(cancel(spread))))
+    s.state(
+        reason,
+        statistic,
+        "~",
+        Normal(s.by_rules(at_zero), s.by_rules(common_factor(cancel(spread)))),
+    )
     return s.answer()
 
 
@@ -156,6 +162,7 @@ def residual_variance(covariance: str | None = None, notation: str = "") -> Deri
     """Var(e) = σ²(I − H), or what it is under another `covariance` of ε."""
     s = _model("The variance of the residuals", notation, covariance)
     variance_of_residuals(s)
+    s.then(_RULES, s.by_rules)
     return s.answer()
 
 
