@@ -89,13 +89,16 @@ def feedback_notebook(
     texts = [heading, _verbatim(result.student.doubt)]
     for part in parts:
         mark, asked = part.mark, part.exercise.part(part.mark.label)
+        unsaid = "" if asked.solution.strip() in asked.worked else asked.solution
         pieces = [
             f"## Q{mark.question}{mark.label} {part.exercise.title}: {score(part)}",
             _verbatim(mark.answer),
             f"Read as $${mark.read_as}$$" if mark.read_as else "",
             "**Feedback**",
             _verbatim(as_text(part)),
-            f"**Solution**\n\n{asked.worked}" if solutions and part.feedback else "",
+            f"**Solution**\n\n{asked.worked}\n\n{_verbatim(unsaid)}"
+            if solutions and part.feedback
+            else "",
         ]
         texts.append("\n\n".join(filter(None, pieces)))
     return notebook([("markdown", text) for text in texts if text])

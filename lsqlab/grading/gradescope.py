@@ -17,13 +17,14 @@ import yaml
 import lsqlab
 from lsqlab.grading.archive import entries
 from lsqlab.grading.assignment import FORMAT, Assignment, load_assignment, written
+from lsqlab.grading.directory import Directory
 from lsqlab.grading.feedback import as_text
 from lsqlab.grading.marking import Marked, Marker
 from lsqlab.grading.paper import plain
 from lsqlab.grading.roster import Person, read_roster
 from lsqlab.grading.running import CodeRunner, Isolation
 from lsqlab.grading.sandbox import METHODS
-from lsqlab.grading.students import Directory, one_student
+from lsqlab.grading.students import one_student
 from lsqlab.grading.work import look_at
 
 PACKAGE = Path(lsqlab.__file__).parent
@@ -64,7 +65,8 @@ def results(root: Path) -> dict[str, Any]:
     files = [file for entry in entries(root / "submission") for file in look_at(entry, assignment)]
     if not files:
         return {"score": 0, "output": "Not marked: no file was submitted."}
-    student = one_student(files, _person(root, assignment))
+    people = read_roster(assignment.roster).people if assignment.roster else ()
+    student = one_student(files, _person(root, Directory(people)), people)
     # A container often has neither sandbox, but there root can keep its files from "nobody".
     methods = (*METHODS, "account") if os.geteuid() == 0 else METHODS
     private = [root / name for name in ("source", "submission", "results")]
@@ -81,12 +83,11 @@ def results(root: Path) -> dict[str, Any]:
     }
 
 
-def _person(root: Path, assignment: Assignment) -> Person | None:
+def _person(root: Path, directory: Directory) -> Person | None:
     path = root / "submission_metadata.json"
     users = json.loads(path.read_bytes()).get("users", []) if path.is_file() else []
     known = [str(user.get(field) or "") for user in users for field in ("sid", "email")]
     known = [name for value in known for name in (value.partition("@")[0], value) if name]
-    directory = Directory(read_roster(assignment.roster).people if assignment.roster else ())
     listed = [directory.by_identifier(name) for name in known]
     listed += [directory.named_in(user.get("name", "")) for user in users]
     known += [name for person in listed if person for name in person.identifiers]

@@ -243,7 +243,9 @@ def _mark(question: Question, part: Part, feedback: Feedback) -> Mark:
         feedback.answer[:MAX_SHOWN] if feedback.answered else "",
         feedback.message,
         held,
-        digest(own if feedback.typical is None else feedback.typical),
+        digest(
+            feedback.typical if question.source.varies and feedback.typical is not None else own
+        ),
         feedback.read_as,
         feedback.advice,
     )

@@ -7,11 +7,9 @@ from fractions import Fraction
 from math import ceil
 from statistics import median
 
-from markupsafe import Markup
-
 from lsqlab.grading.assignment import Assignment, Question, written
 from lsqlab.grading.marking import Mark, Result
-from lsqlab.grading.typeset import mathml, page
+from lsqlab.grading.typeset import page
 
 OUTCOMES = ("full marks", "some marks", "no marks", "not answered", "not marked")
 MAX_GROUPS = 8
@@ -28,7 +26,7 @@ class Mistake:
 
 @dataclass(frozen=True)
 class PartReport:
-    """How the class did on one part. `mean` is the share of its marks earned, where marked."""
+    """How the class did on one part. `mean` is the share of its marks earned, once most are in."""
 
     name: str
     title: str
@@ -58,7 +56,6 @@ def class_report(assignment: Assignment, results: Sequence[Result], notices: Seq
         ],
         most=MAX_GROUPS,
         flagged=[result.student for result in results if result.student.remarks],
-        math=lambda latex: Markup(mathml(latex)),
     )
 
 
@@ -80,14 +77,12 @@ def _part(question: Question, label: str, marks: list[tuple[str, Mark]]) -> Part
         question.name(label),
         question.sample.title,
         Counter(_outcome(mark) for _, mark in marks),
-        Fraction(sum(shares), len(shares)) if shares else None,
+        Fraction(sum(shares), len(shares)) if 2 * len(shares) > len(marks) else None,
         sorted(mistakes.values(), key=lambda mistake: -len(mistake.students)),
     )
 
 
 def _histogram(totals: list[Fraction], full: Fraction) -> list[tuple[str, int]]:
     """Each bin's upper end, which it includes, and how many totals it holds."""
-    width = Fraction(ceil(full / BINS)) if full >= BINS / 2 else full / BINS
-    bins = ceil(full / width)
-    counts = Counter(min(max(ceil(total / width), 1), bins) for total in totals)
-    return [(written(min(i * width, full)), counts[i]) for i in range(1, bins + 1)]
+    counts = Counter(min(max(ceil(BINS * total / full), 1), BINS) for total in totals)
+    return [(written(full * i / BINS), counts[i]) for i in range(1, BINS + 1)]

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from pathlib import PurePosixPath
 
+from lsqlab.grading.directory import Directory, runs_of
 from lsqlab.grading.paper import plain
 from lsqlab.grading.platforms import Sender, senders
-from lsqlab.grading.roster import Person, lookup, words
+from lsqlab.grading.roster import Person, words
 from lsqlab.grading.work import File
 
 COPY = re.compile(
@@ -90,52 +91,12 @@ def students(
     return _told_apart(found)
 
 
-def one_student(files: Sequence[File], person: Person | None) -> Student:
-    """The student who is known to have sent all these files."""
+def one_student(files: Sequence[File], person: Person | None, people: Sequence[Person]) -> Student:
+    """The student who is known to have sent all these files, in a class of `people`."""
     student = Student(sorted(files, key=_merit, reverse=True), person=person)
-    _question_identifiers([student], Directory([person] if person else []))
+    others = [p for p in people if not (person and p.identifiers & person.identifiers)]
+    _question_identifiers([student], Directory([person, *others] if person else others))
     return student
-
-
-class Directory:
-    """Finds a person by something that only they have."""
-
-    def __init__(self, people: Sequence[Person]) -> None:
-        self.people = people
-        numbered = list(enumerate(people))
-        self._identifiers = lookup((key, i) for i, p in numbered for key in p.identifiers)
-        self._accounts = lookup((p.account, i) for i, p in numbered if p.account)
-        self._mentions = lookup(
-            (key, i)
-            for i, p in numbered
-            for key in (*p.spellings, *("".join(words(known)) for known in p.identifiers))
-        )
-
-    def by_identifier(self, identifier: str) -> Person | None:
-        """Whose identifier this is."""
-        return self._one([self._identifiers.get(plain(identifier))])
-
-    def by_account(self, account: str) -> Person | None:
-        """Whose number on the platform this is."""
-        return self._one([self._accounts.get(plain(account))])
-
-    def named_in(self, label: str) -> Person | None:
-        """The one person whose whole name or identifier is in a file's name."""
-        runs = [run for run in _runs(label) if run in self._mentions]
-        longest = max(runs, key=len, default="")
-        return self._one(
-            self._mentions[run] for run in runs if run == longest or run not in longest
-        )
-
-    def _one(self, places: Iterable[int | None]) -> Person | None:
-        distinct = {place for place in places if place is not None}
-        return self.people[distinct.pop()] if len(distinct) == 1 else None
-
-
-def _runs(label: str) -> list[str]:
-    """Each run of neighbouring words, joined up."""
-    parts = words(label)[:20]
-    return [plain("".join(parts[i:j])) for j in range(len(parts) + 1) for i in range(j)]
 
 
 def _merit(file: File, sender: Sender | None = None) -> tuple[object, ...]:
@@ -199,7 +160,7 @@ def _loose(files: list[File], directory: Directory, title: str) -> list[Student]
 def _alike(one: str, other: str, typed: str) -> bool:
     """Whether two files with one identifier are named as one student's would be."""
     first, second = sorted((words(one), words(other)), key=len)
-    mentions = ["".join(words(typed)) in _runs(label) for label in (one, other)]
+    mentions = ["".join(words(typed)) in runs_of(label) for label in (one, other)]
     generic = any(not words(label) for label in (one, other))
     return second[: len(first)] == first or all(mentions) or generic
 
@@ -238,13 +199,15 @@ def _question_identifiers(found: list[Student], directory: Directory) -> None:
     listed = [identifier for identifier in typed if directory.by_identifier(identifier)]
     # A gradebook need not hold the kind of identifier that the class was told to type.
     checkable = bool(directory.people) and (len(typed) < 5 or 5 * len(listed) >= len(typed))
-    named = {plain(s.typed) for s in found if "".join(words(s.typed)) in _runs(_own_name(s))}
+    named = {plain(s.typed) for s in found if "".join(words(s.typed)) in runs_of(_own_name(s))}
     shapes = {_shape(identifier) for identifier in named}
     for student in found:
         own, owner = plain(student.typed), directory.by_identifier(student.typed)
         expected = "" if checkable else _expected(student, shapes)
         unique = (
-            student.typed if typed[own] == 1 or "".join(words(own)) in _runs(student.label) else ""
+            student.typed
+            if typed[own] == 1 or "".join(words(own)) in runs_of(student.label)
+            else ""
         )
         student.id = (
             (student.person and student.person.id)
@@ -261,7 +224,7 @@ def _question_identifiers(found: list[Student], directory: Directory) -> None:
             student.doubt = "No identifier was typed."
         elif (owner and student.person) or (expected and own in named):
             student.doubt, student.borrowed = f"{said} is another student's.", True
-        elif typed[own] > 1 and "".join(words(own)) not in _runs(_own_name(student)):
+        elif typed[own] > 1 and "".join(words(own)) not in runs_of(_own_name(student)):
             student.doubt, student.borrowed = f"{said} is also in another submission.", True
         elif expected:
             student.doubt = f"{said} is not the {expected} of the file's name."
@@ -280,7 +243,7 @@ def _shape(identifier: str) -> str:
 
 def _expected(student: Student, shapes: set[str]) -> str:
     """With no class list: an identifier in the file's name that is not the one typed."""
-    typed, runs = "".join(words(student.typed)), _runs(_own_name(student))
+    typed, runs = "".join(words(student.typed)), runs_of(_own_name(student))
     if typed in runs:
         return ""
     like_others = [run for run in runs if "9" in _shape(run) and _shape(run) in shapes]

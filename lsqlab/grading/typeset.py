@@ -11,6 +11,9 @@ from markupsafe import Markup
 from lsqlab.exercises import FEEDBACK_CSS, markdown_html
 from lsqlab.grading.assignment import written
 
+RELATIONS = {"~": "∼"} | {sign: sign for sign in "⪰⪯≻≺⟂⊥"}
+"""Signs that the converter takes for letters, and so would set with no space around them."""
+
 
 @lru_cache(maxsize=2048)
 def mathml(latex: str, display: bool = False) -> str:
@@ -21,6 +24,10 @@ def mathml(latex: str, display: bool = False) -> str:
         return f"<code>{html.escape(latex)}</code>"
     for element in root.iter():
         element.text = element.text and html.unescape(element.text)
+        if element.tag == "mi" and element.text in RELATIONS:
+            element.tag, element.text = "mo", RELATIONS[element.text]
+        elif element.tag == "mo" and (element.text or "").isalpha():  # Var, E, tr
+            element.attrib |= {"lspace": "0.1em", "rspace": "0.1em"}
         element.attrib.pop("href", None)
         element.attrib.pop("style", None)
     return tostring(root, encoding="unicode")
@@ -47,6 +54,10 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"prose": prose, "mark": written}
+    environment.filters |= {
+        "math": lambda *given: Markup(mathml(*given)),
+        "prose": prose,
+        "mark": written,
+    }
     environment.globals["feedback_css"] = Markup(FEEDBACK_CSS)
     return environment

@@ -42,6 +42,7 @@ def test_the_students_files_hold_no_answer(course, released):
                 secrets = [part.solution, part.worked, *(w.feedback for w in part.wrong)]
                 assert not [s for s in secrets if len(s) > 4 and json.dumps(s)[1:-1] in everything]
     assert "Linearity does the work" in (released / "instructor/solutions.html").read_text()
+    assert 'display="block"' in (released / "instructor/solutions.html").read_text()
 
 
 def test_a_student_sees_the_numbers_that_are_marked(course, released):

@@ -4,7 +4,7 @@ import pytest
 
 from lsqlab.grading.archive import Entry
 from lsqlab.grading.roster import Person
-from lsqlab.grading.students import students
+from lsqlab.grading.students import one_student, students
 from lsqlab.grading.work import File
 
 PEOPLE = [Person(f"s0{i}", f"Student 0{i}", frozenset([f"s0{i}"]), f"10{i}", i) for i in (1, 2)]
@@ -67,6 +67,19 @@ def test_a_shared_identifier_gives_neither_the_owners_row():
 def test_a_file_that_may_be_someone_elses_is_not_merged():
     other, owner = sorted_out({"s01.ipynb": "s01", "mine.ipynb": "s01"})
     assert (other.id, other.borrowed, owner.id, owner.doubt) == ("mine", True, "s01", "")
+
+
+def test_a_digit_in_a_files_name_is_not_a_short_identifier():
+    people = [Person(n, "", frozenset([n])) for n in "12"]
+    found = sorted_out({"set-1.ipynb": "1", "set-1 (1).ipynb": "2"}, people)
+    assert [(s.id, s.typed, s.remarks) for s in found] == [("1", "1", []), ("2", "2", [])]
+
+
+@pytest.mark.parametrize(("typed", "borrowed"), [("s01", False), ("s02", True)])
+def test_a_lone_submission_is_compared_with_the_class_list(typed, borrowed):
+    sender = Person("s01", identifiers=frozenset(["s01", "s01@example.org"]))
+    student = one_student([File(Entry(Path(), "a.ipynb"), typed, 1)], sender, PEOPLE)
+    assert (bool(student.doubt), student.borrowed) == (borrowed, borrowed)
 
 
 def test_the_platform_is_believed_before_the_typed_identifier():

@@ -16,7 +16,11 @@ GRADEBOOK, DOWNLOAD = "canvas-gradebook.csv", "canvas-submissions.zip"
 NAMES = {3: "Étudiante 03", 12: "学生 12", 21: "Студент 21"}
 ABSENT, SENT_PDF, SENT_TWICE, DUPLICATED, UNREADABLE = 30, 29, 11, 5, 8
 MISTYPED = {14: "s41", 23: "s22"}
-WEAKER_PROSE = "Squares are easier to work with."
+PROSE = (
+    "There is a formula for the minimum, but a single wild point counts for too much.",
+    "Squares are easier to work with.",
+    "",
+)
 
 
 def write_example(folder: Path) -> None:
@@ -52,7 +56,7 @@ def attempt(assignment: Assignment, questions: str, identifier: str) -> list[Cel
     def answer(question: Question, sample: Part) -> str:
         part = question.source.variant(question.seed(identifier)).part(sample.label)
         if part.kind == "text":
-            return chance.choice([part.solution, WEAKER_PROSE, ""])
+            return chance.choice(PROSE)
         if chance.random() < care:
             return part.solution
         wrong = [mistake.answer for mistake in part.wrong]
