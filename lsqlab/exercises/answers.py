@@ -15,6 +15,8 @@ from lsqlab.exercises.kinds.part import LONGEST_ANSWER
 from lsqlab.exercises.results import Feedback, Result
 from lsqlab.exercises.runner import Runner
 
+MOST_STEPS = 20
+
 _LABEL = re.compile(
     r"""[ \t\#*]* (?: (?i: part [ ]* \(? ([a-z]) \b \)? ) | \(? ([a-z]) \) | ([a-z]) (?=[.:]) )
     [.:]? \** (?: [ \t]+ | $ )""",
@@ -84,18 +86,19 @@ def judged_in_parts(
     """Judge every part. Of the ways to share out a text with no labels, the best one counts."""
 
     @cache
-    def judged(index: int, text: str, earlier: str = "") -> Feedback:
-        part = parts[index]
-        if part.kind not in ("derivation", "code"):
-            text = text.strip()
-        found = part.check(text, runner)
+    def judged(index: int, text: str) -> Feedback:
+        numbered = parts[index].kind in ("derivation", "code")
+        return parts[index].check(text if numbered else text.strip(), runner)
+
+    def judged_after(index: int, text: str, earlier: str) -> Feedback:
+        part, found = parts[index], judged(index, text)
         if found.status == Status.INVALID and earlier.strip() and isinstance(part, Derivation):
             return part.knowing(earlier).check(text)
         return found
 
     def result(texts: list[str]) -> Result:
         earlier = ["\n".join(texts[:i]) for i in range(len(texts))]
-        return Result(tuple(map(judged, range(len(texts)), texts, earlier)))
+        return Result(tuple(map(judged_after, range(len(texts)), texts, earlier)))
 
     def shared_out(pieces: list[str]) -> list[str]:
         """Give each piece to a part that it answers; the rest fill the free parts in order."""
@@ -110,14 +113,29 @@ def judged_in_parts(
                 texts[home] = piece
         return [text or (left.pop(0) if left else "") for text in texts]
 
+    def in_turn(text: str) -> list[str]:
+        """Each part takes the fewest steps that answer it, or all that are left if none do."""
+        steps, texts = _pieces(text, r"\n(?![\s&]*[=+])"), []
+        for index in range(len(parts) - 1):
+            counts = range(1, min(len(steps), MOST_STEPS))
+            tries = ((n, judged(index, _joined(steps[:n]))) for n in counts)
+            count = next((n for n, found in tries if found.status == Status.CORRECT), len(steps))
+            texts.append(_joined(steps[:count]))
+            steps = steps[count:]
+        return [*texts, _joined(steps)]
+
     def readings(text: str) -> Iterator[list[str]]:
-        for pieces in (_pieces(text, r"\n\s*\n"), _pieces(text, r"\n")):
-            if len(pieces) == len(parts):
-                yield pieces
-        if sum(part.kind == "derivation" for part in parts) > 1:
-            yield [text * (part.kind == "derivation") for part in parts]
-        pieces = _pieces(text, r"\n\s*\n")
-        yield shared_out(pieces if len(pieces) < len(parts) else [text])
+        paragraphs, lines = _pieces(text, r"\n\s*\n"), _pieces(text, r"\n")
+        derivations = [part.kind == "derivation" for part in parts]
+        if len(paragraphs) == len(parts):
+            yield paragraphs
+        if len(lines) <= len(parts) and not any(derivations):
+            yield lines + [""] * (len(parts) - len(lines))
+        yield shared_out(paragraphs if len(paragraphs) <= len(parts) else [text])
+        if sum(derivations) > 1:
+            yield [text * is_derivation for is_derivation in derivations]
+        if any(derivations):
+            yield in_turn(text)
 
     if isinstance(answer, str):
         if not parts[0].label or len(answer) > LONGEST_ANSWER * len(parts):
@@ -135,7 +153,10 @@ _TELLING = ("derivation", "expression", "example", "code")
 
 def _best(results: Iterator[Result]) -> Result:
     def merit(result: Result) -> tuple[Any, ...]:
-        return result.marks, -sum(part.status == Status.INVALID for part in result.parts)
+        statuses = [part.status for part in result.parts]
+        right = statuses.count(Status.CORRECT)
+        advised = any(part.advice for part in result.parts)
+        return right, advised, -statuses.count(Status.INVALID), result.marks
 
     seen = []
     for result in results:
@@ -143,6 +164,14 @@ def _best(results: Iterator[Result]) -> Result:
             return result
         seen.append(result)
     return max(seen, key=merit)
+
+
+def _joined(pieces: list[str]) -> str:
+    """Neighbouring pieces as one, with their lines where they were."""
+    text = ""
+    for piece in pieces:
+        text += piece[text.count("\n") :]
+    return text
 
 
 def _pieces(text: str, separator: str) -> list[str]:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from lsqlab import algebra
-from lsqlab.errors import LsqlabError
 from lsqlab.exercises.placeholders import fill
 from lsqlab.exercises.sections import Block, Passage
 from lsqlab.exercises.values import Cells, Values
@@ -61,6 +60,13 @@ def positive(setting: Passage, most: int) -> Fraction:
     return number
 
 
+def whole(setting: Passage) -> int:
+    """A setting that is a small count."""
+    if not setting.text.isdecimal():
+        raise setting.error(f"'{setting.text}' should be a whole number.")
+    return int(positive(setting, 100))
+
+
 def notation_of(block: Block, base: str = "") -> str:
     """The block's notation, added to `base`. A mistake is reported at its own line."""
     section = block.one("notation").raw()
@@ -68,6 +74,6 @@ def notation_of(block: Block, base: str = "") -> str:
         return base
     try:
         algebra.Notation.parse(section.text, algebra.Notation.parse(base))
-    except LsqlabError as error:
-        raise section.piece(getattr(error, "line", 1) - 1).error(str(error)) from error
+    except algebra.NotationError as error:
+        raise section.piece(max(error.line - 1, 0)).error(str(error)) from error
     return f"{base}\n{section.text}".strip()

@@ -5,6 +5,8 @@ from inspect import signature
 from typing import Any
 
 from lsqlab import algebra
+from lsqlab.algebra import Notation
+from lsqlab.algebra.size import SCALAR
 from lsqlab.errors import LsqlabError
 from lsqlab.exercises.helpers import HELPERS
 from lsqlab.exercises.values import Matrix, Values, entries, shape
@@ -20,13 +22,13 @@ def value_of(formula: str, values: Values, notation: str) -> Matrix:
     text, values = _without_helpers(formula, values, notation)
     if text.strip() in values:
         return values[text.strip()]
-    return algebra.evaluate(text, plain(values), algebra.Notation.parse(notation))
+    return algebra.evaluate(text, *_setting(text, values, notation))
 
 
 def is_true(claim: str, values: Values, notation: str) -> bool:
     """Whether an equation or inequality holds."""
     text, values = _without_helpers(claim, values, notation)
-    return algebra.holds(text, plain(values), algebra.Notation.parse(notation))
+    return algebra.holds(text, *_setting(text, values, notation))
 
 
 def plain(values: Values) -> dict[str, Any]:
@@ -47,6 +49,35 @@ def outermost(text: str, separators: str) -> list[str]:
             pieces.append(text[start:i].strip())
             start = i + 1
     return [*pieces, text[start:].strip()]
+
+
+def _setting(text: str, values: Values, declarations: str) -> tuple[dict[str, Any], Notation]:
+    """The values that a formula may need, and the notation with the sizes that they fix.
+
+    Once n and p are numbers, a matrix that is written out can multiply X or beta. A value takes
+    the place of a name's definition, and of a declaration that could never fit it.
+    """
+    notation = Notation.parse(declarations)
+    needed: Values = {}
+    lines: dict[str, str] = {}
+    for name, value in values.items():
+        symbol, (rows, columns) = notation.find(name), shape(value)
+        if symbol is None and name not in text:
+            continue
+        needed[name] = value
+        if symbol is None:
+            continue
+        is_scalar = (rows, columns) == (1, 1)
+        if symbol.definition is not None or is_scalar != (symbol.shape == SCALAR):
+            lines[name] = f"{name}: {rows} x {columns}"
+        elif "size" in symbol.traits:
+            lines[name] = f"{name} := {needed.pop(name)[0][0]}"
+        else:
+            for side, count in zip(symbol.shape, (rows, columns), strict=True):
+                if len(side.terms) == 1 and side.terms[0][1] == 1:
+                    size = side.terms[0][0]
+                    lines.setdefault(size, f"{size} := {count - side.constant}")
+    return plain(needed), Notation.parse("\n".join(lines.values()), notation)
 
 
 def _plain(value: Matrix) -> Any:

@@ -8,8 +8,8 @@ from string import ascii_uppercase
 from typing import TypeVar
 
 from lsqlab import algebra
+from lsqlab.exercises.formulas import outermost
 from lsqlab.exercises.kinds import Choice, Code, Derivation, Example, Expression, Number, Part
-from lsqlab.exercises.kinds.derivation import sides_of
 from lsqlab.exercises.kinds.expression import identity
 from lsqlab.exercises.literals import read_named
 from lsqlab.exercises.rounding import Rounding
@@ -39,10 +39,12 @@ def dishonest(part: Part, shared: str) -> Iterator[tuple[str, str]]:
     yield "The question, restated,", part.statement
     formulas = re.findall(r"\$+([^$]+)\$+", f"{shared}\n{part.statement}")
     if isinstance(part, Expression):
-        # "Simplify ... in terms of H" may name the answer H, but not a longer form of it.
-        for side in dict.fromkeys(side for formula in formulas for side in sides_of(formula)):
-            if not re.fullmatch(r"\d|\\?[A-Za-z]{1}|\\[a-z]+", side):
-                yield "A formula from the question (use 'forbid:' or 'symbols:')", side
+        # If the answer is one name, the question may use that name, and say what it stands for.
+        name = part.solution if re.fullmatch(r"\\?\w+", part.solution) else ""
+        for sides in map(_sides, dict.fromkeys(formulas)):
+            if name.lstrip("\\") not in (side.lstrip("\\") for side in sides):
+                for side in (side for side in sides if not re.fullmatch(r"\w|\\[a-z]+", side)):
+                    yield "A formula from the question (use 'forbid:' or 'symbols:')", side
     if isinstance(part, Derivation):
         yield "The formulas of the question", "\n".join(formulas)
         yield "The bare goal", "\n".join(part.goals)
@@ -54,7 +56,7 @@ def dishonest(part: Part, shared: str) -> Iterator[tuple[str, str]]:
 def mutants(part: Part) -> tuple[list[str], list[str]]:
     """Corruptions of the model answer: those surely wrong, and those that might still be right."""
     if isinstance(part, Expression):
-        return _unequal(sides_of(part.solution)[-1], part.notation, 4), []
+        return _unequal(_sides(part.solution)[-1], part.notation, 4), []
     if isinstance(part, Derivation):
         return _corrupted_working(part)
     if isinstance(part, Number):
@@ -70,13 +72,18 @@ def mutants(part: Part) -> tuple[list[str], list[str]]:
     return [], []
 
 
+def _sides(line: str) -> list[str]:
+    """The expressions between the equals signs of a line."""
+    return [side for piece in outermost(line, "=") if (side := piece.strip(" &$,."))]
+
+
 def _spread(items: list[T], count: int) -> list[T]:
     """At most `count` of the items, from all along the list."""
     return items[:: -(-len(items) // count) or 1]
 
 
 def _padded(goal: str) -> str:
-    if len(sides := sides_of(goal)) != 2 or re.search(r"[<>!~]", goal):
+    if len(sides := _sides(goal)) != 2 or re.search(r"[<>!~]", goal):
         return f"{goal}\n{goal}\n{goal}"
     left, right = (f"({side})" for side in sides)
     steps = [f"2 {left} - {left}", f"3 {left} - 2 {left}", f"2 {right} - {right}", right]
@@ -84,10 +91,10 @@ def _padded(goal: str) -> str:
 
 
 def _unequal(expression: str, notation: str, count: int) -> list[str]:
-    if algebra.fingerprint(expression, algebra.Notation.parse(notation)) is None:
+    if algebra.fingerprint(expression, notation) is None:
         return []
     original = identity(expression, notation)
-    changed = _spread(algebra.mutations(expression, algebra.Notation.parse(notation)), count)
+    changed = _spread(algebra.mutations(expression, notation), count)
     return [text for text in changed if identity(text, notation) != original]
 
 
@@ -97,7 +104,7 @@ def _corrupted_working(part: Derivation) -> tuple[list[str], list[str]]:
     sure: list[str] = []
     likely: list[str] = []
     for i in _spread([i for i, line in enumerate(lines) if "=" in line][::-1], 3):
-        last = (sides_of(lines[i]) or [""])[-1]
+        last = (_sides(lines[i]) or [""])[-1]
         start = lines[i].rfind(last)
         chained = lines[i].lstrip(" &").startswith("=") and not part.given
         for changed in _unequal(last, part.notation, 2)[:1]:
@@ -107,9 +114,8 @@ def _corrupted_working(part: Derivation) -> tuple[list[str], list[str]]:
 
 
 def _corrupted_numbers(true: Matrix, rule: Rounding) -> list[str]:
-    right = entrywise(rule.round, true) if rule.digits is not None else true
-    last = right[-1][-1] or max(entries(right), key=abs)
-    step = Fraction(1, 1000) if rule.digits is None else 2 * Fraction(10) ** -rule.places(last)
+    right = entrywise(rule.round, true)
+    step = 2 * rule.unit(right[-1][-1]) or Fraction(1, 1000)
     changed = [_shifted(right, step), entrywise(lambda x: -x, right), right[::-1]]
     # Entries that differ only by how a half was rounded may be swapped without harm.
     return [

@@ -27,10 +27,10 @@ def feedback_html(result: Result | Feedback, math: Typesetter | None = None) -> 
 def line_sign(line: Line, feedback: Feedback) -> tuple[str, str]:
     """The sign beside a line of working, and what it means."""
     status = line.verdict.status
-    if line.number == feedback.first_wrong_line:
-        return SIGNS[Status.INCORRECT], "the first false line"
     if status == Status.INVALID:
         return SIGNS[status], "not understood"
+    if line.number == feedback.first_wrong_line:
+        return SIGNS[Status.INCORRECT], "the first false line"
     if feedback.preview or line.number > (feedback.first_wrong_line or line.number):
         return "", ""
     return SIGNS[status], "true" if status == Status.CORRECT else str(status)

@@ -16,7 +16,6 @@ from lsqlab.exercises.values import (
 )
 
 _RULE = re.compile(r"(\d\d?) +(?:(decimals?(?: places?)?)|significant(?: figures?| digits?)?)")
-_WORKING_FIGURES = 40  # Roots and logarithms are not exact: sqrt(2)^2 must still equal 2.
 
 
 @dataclass(frozen=True)
@@ -49,21 +48,24 @@ class Rounding:
         unit = "significant figure" if self.significant else "decimal place"
         return f"to {self.digits} {unit}{'s' * (self.digits > 1)}"
 
-    def places(self, number: Fraction) -> int:
-        """The decimal places of this number that count."""
-        if self.digits is None:
-            return min(places_for(number, _WORKING_FIGURES), _WORKING_FIGURES + 10)
-        return places_for(number, self.digits) if self.significant else self.digits
+    def unit(self, number: Fraction) -> Fraction:
+        """The worth of the last digit of this number that counts; 0 if every digit does."""
+        return Fraction(0) if self.digits is None else Fraction(10) ** -self._places(number)
 
     def round(self, number: Fraction) -> Fraction:
         """The number under this rule."""
-        return round_to(number, self.places(number))
+        return number if self.digits is None else round_to(number, self._places(number))
 
     def accepts(self, given: Fraction, true: Fraction) -> bool:
-        """Whether `given` rounds as `true` does, or is `true` with a half rounded the other way."""
-        rounded = self.round(given)
-        tie = rounded == given and abs(given - true) * 2 == Fraction(10) ** -self.places(true)
-        return rounded == self.round(true) or (tie and true != 0)
+        """Whether `given` rounds as `true` does, or is `true` rounded to enough places."""
+        if self.round(given) == self.round(true):
+            return True
+        places = places_needed(given, 20)
+        if self.digits is None or places is None or not true:
+            return False
+        return 2 * abs(given - true) <= Fraction(10) ** -max(places, self._places(true)) and (
+            places > self._places(true) or self.round(given) == given
+        )
 
     def too_coarse(self, given: Fraction, true: Fraction) -> bool:
         """Whether `given` is `true`, recognisably, but rounded further than the rule allows."""
@@ -74,12 +76,15 @@ class Rounding:
 
     def nearly(self, given: Fraction, true: Fraction) -> bool:
         """Whether only the last digit is out, by one, in a number with several digits."""
-        unit = Fraction(10) ** -self.places(true)
-        return abs(self.round(given) - self.round(true)) <= unit <= abs(true) / 100
+        return abs(self.round(given) - self.round(true)) <= self.unit(true) <= abs(true) / 100
 
     def cells(self, value: Matrix) -> Cells:
         """The entries as the model answer gives them."""
         if self.digits is None:
             return cells(value)
         rounded = [map(self.round, row) for row in value]
-        return [[decimal(x, self.places(x)) if x else "0" for x in row] for row in rounded]
+        return [[decimal(x, self._places(x)) if x else "0" for x in row] for row in rounded]
+
+    def _places(self, number: Fraction) -> int:
+        digits = self.digits or 0
+        return places_for(number, digits) if self.significant else digits

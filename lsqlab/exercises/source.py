@@ -17,7 +17,14 @@ from lsqlab.exercises.kinds.part import notation_note
 from lsqlab.exercises.placeholders import PLACEHOLDER, fill
 from lsqlab.exercises.prose import paragraphs
 from lsqlab.exercises.sections import Block, ExerciseError, Passage, split
-from lsqlab.exercises.variables import Degenerate, Rule, compute_values, draw_values, parse_rules
+from lsqlab.exercises.variables import (
+    UNMET,
+    Degenerate,
+    Rule,
+    compute_values,
+    draw_values,
+    parse_rules,
+)
 from lsqlab.exercises.variant import Exercise
 
 FORMAT = "1"
@@ -25,6 +32,7 @@ DIFFICULTIES = ("routine", "standard", "hard", "examination")
 ID = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 LARGEST_FILE = 2**20
 MOST_ATTEMPTS = 1000
+HOPELESS = 60  # So many draws that all fail alike point to a mistake, not to bad luck.
 
 _HEAD_SETTINGS = ("format", "title", "difficulty", "tags")
 _HEAD_SECTIONS = ("notation", "variables", "compute")
@@ -132,9 +140,11 @@ def _variant(source: Source, seed: int) -> Exercise:
             return source.attempt(seed, number)
         except Degenerate as failure:
             failures[failure.line, failure.reason] += 1
+            if list(failures.values()) == [HOPELESS] and failure.reason != UNMET:
+                break
     (line, reason), times = failures.most_common(1)[0]
-    tried = f" No draw was usable: this failed in {times} of {MOST_ATTEMPTS}." * source.varies
-    raise ExerciseError(str(source.path), line, reason + tried)
+    tried = f" No draw was usable: this failed in {times} of {failures.total()}." * source.varies
+    raise ExerciseError(str(source.path), line, f"{reason.rstrip('.')}.{tried}")
 
 
 def load(path: str | Path) -> Source:

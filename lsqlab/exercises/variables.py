@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 import lsqlab
+from lsqlab.algebra.errors import ReadError, ShapeError
 from lsqlab.errors import LsqlabError
 from lsqlab.exercises.formulas import DEFINITION, NAME, is_true, plain, value_of
 from lsqlab.exercises.generator import Draw, Stream
@@ -15,6 +16,7 @@ from lsqlab.exercises.scripts import run_script
 from lsqlab.exercises.sections import ExerciseError, Passage
 from lsqlab.exercises.values import Matrix, Values
 
+UNMET = "This requirement is not met."
 COMPUTED_FIGURES = 11  # Few enough to be the same under any BLAS.
 
 
@@ -29,6 +31,8 @@ def redrawn(passage: Passage) -> Iterator[None]:
         yield
     except ExerciseError:
         raise
+    except (ReadError, ShapeError) as error:  # No other draw would mend these.
+        raise passage.error(str(error)) from error
     except LsqlabError as error:
         raise Degenerate(passage.path, passage.line, str(error)) from error
 
@@ -72,7 +76,7 @@ def draw_values(rules: list[Rule], key: str, notation: str) -> Values:
             elif line.name:
                 values[line.name] = value_of(line.rule, values, notation)
             elif not is_true(line.rule, values, notation):
-                raise LsqlabError("This requirement is not met.")
+                raise LsqlabError(UNMET)
     return values
 
 

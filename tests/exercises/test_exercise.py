@@ -109,7 +109,7 @@ def test_expressions(sample, answer, status, advice):
 
 def test_a_simplification_must_be_simple(sample):
     part = sample("residual-maker").part("a")
-    found = [part.check(text).status for text in ("M", "I - H", "M M", "M^3", "M^T", "H H")]
+    found = [part.check(text).status for text in ("M", "I - H", "M M", "M^3", "M^T M", "H H")]
     assert found == ["correct"] * 2 + ["incomplete"] * 3 + ["incorrect"]
 
 

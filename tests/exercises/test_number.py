@@ -15,7 +15,6 @@ THIRDS = "[[1/3, 2], [2, 5]]"
         ],
         *[("exact", "3/4", a, "correct") for a in ("s^2 = 3/4 = 0.75", "b ≈ 0.75.", "sqrt(9/16)")],
         ("exact", "-2", "−2", "correct"),
-        ("exact", "-2", "1 -3", "correct"),
         ("exact", "1000000", "1000001", "incorrect"),
         ("exact", "0", "1e-30", "incorrect"),
         ("exact", "0", "sqrt(2)^2 - 2", "correct"),

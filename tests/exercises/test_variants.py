@@ -37,17 +37,17 @@ def test_draws_cover_what_was_declared(text, values):
 
 def test_variants_are_never_degenerate(made):
     body = """## Variables
-        a: -2..2
-        b: -2..2
-        require a != 1
+        a: -1..2
+        b: 0..2
+        require a != -1
         ## Answer: a / b
         ## Wrong: b / a
         Upside down.
-        ## Wrong: a * b
+        ## Wrong: a - b
         Divide.""".replace("        ", "")
     source = made("kind: number", "{{a}} {{b}}\n" + body)
     drawn = {source.variant(seed).parts[0].statement.split("\n")[1] for seed in range(40)}
-    assert drawn == {"-1 2", "-1 -2"}
+    assert drawn == {"1 2", "2 1"}
 
 
 @pytest.mark.parametrize("seed", [-1, 0.5, "3", True])

@@ -1,25 +1,22 @@
 """A derivation, right if every line is true and together they show the goals."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
 
 from lsqlab import algebra
-from lsqlab.algebra.verdict import Line, Marking, Status
+from lsqlab.algebra.printer import latex
+from lsqlab.algebra.reading import read_lines, with_definitions
+from lsqlab.algebra.statement import Claim
+from lsqlab.algebra.tree import Node
+from lsqlab.algebra.verdict import Marking, Status
 from lsqlab.errors import LsqlabError
-from lsqlab.exercises.draft import Draft, positive
-from lsqlab.exercises.formulas import outermost
-from lsqlab.exercises.kinds.expression import identity
+from lsqlab.exercises.draft import Draft, whole
+from lsqlab.exercises.kinds.expression import identity_of
 from lsqlab.exercises.kinds.part import WAS_READ, Part, notation_note, unreadable
 from lsqlab.exercises.prose import code_list
 from lsqlab.exercises.results import Feedback
 from lsqlab.exercises.runner import Runner
-
-_LOCAL_NAME = re.compile(
-    r"^[\s$]*(?:(?:let|define|write|put|set)\s+)?\$?(\\?\w+)\s*:?=([^=$\n]+)",
-    re.IGNORECASE | re.MULTILINE,
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,9 +38,6 @@ class Derivation(Part):
     def build(cls, draft: Draft) -> Self:
         block = draft.block
         given, facts = draft.raw_lines("given"), draft.raw_lines("facts")
-        limit = positive(block.setting("limit", "2"), 20)
-        if limit.denominator != 1:
-            raise block.setting("limit").error("The limit is a whole number.")
         sentences = [
             "Write your working, one step on each line.",
             notation_note(draft.raw(block.one("notation"))),
@@ -58,31 +52,29 @@ class Derivation(Part):
             goals=draft.raw_lines("goal", needed=True),
             given=given,
             facts=facts,
-            limit=int(limit),
+            limit=whole(block.setting("limit", "2")),
             routes=tuple(map(draft.raw, block.all("route"))),
             instruction=" ".join(filter(None, sentences)),
             model=f"As you might type it:\n\n```text\n{answer}\n```",
         )
 
-    def task(self) -> "algebra.Task":
+    def task(self) -> algebra.Task:
         """What is to be shown. Raises if a goal or fact is unreadable or false."""
         return _task(self.goals, self.given, self.facts, self.limit, self.notation)
 
     def knowing(self, earlier: str) -> Self:
         """This part, with the new names that the student defined in earlier parts."""
-        notation = self.notation
-        for name, formula in _LOCAL_NAME.findall(earlier):
-            if algebra.fingerprint(name, algebra.Notation.parse(notation)) is None:
-                extended = f"{notation}\n{name} := {formula.strip(' .,;')}"
-                try:
-                    algebra.Notation.parse(extended)
-                except LsqlabError:
-                    continue  # The earlier part has already reported that line.
-                notation = extended
+        try:
+            claims = _claims(earlier, algebra.Notation.parse(self.notation))
+            named = [(c.left, c.right) for c in claims if c.relation == ":="]
+            lines = [f"{latex(a)} := {latex(b)}" for a, b in named if isinstance(b, Node)]
+            algebra.Notation.parse(notation := "\n".join([self.notation, *lines]))
+        except LsqlabError:
+            return self
         return replace(self, notation=notation)
 
     def _read(self, text: str) -> Feedback:
-        lines = algebra.preview(text, algebra.Notation.parse(self.notation))
+        lines = algebra.preview(text, self.notation)
         if not lines:
             return unreadable("There is no mathematics here. Write one step on each line.")
         for line in lines:
@@ -102,33 +94,37 @@ class Derivation(Part):
             first_wrong_line=marking.first_wrong_line,
             counterexample=marking.counterexample,
             needs_review=marking.needs_review,
-            group=self._group(marking),
+            group=self._group(text, marking),
         )
 
-    def _group(self, marking: Marking) -> str:
-        """A false working is known by its first false step, and a true one by all its lines."""
+    def _group(self, text: str, marking: Marking) -> str:
+        """A false working is known by its first false step, and a true one by its expressions."""
         if marking.status in (Status.CORRECT, Status.INVALID):
             return "right" if marking.status == Status.CORRECT else ""
-        if marking.first_wrong_line is None:
-            return "".join("".join(line.verdict.read_as.split()) for line in marking.lines)
-        lines = [line for line in marking.lines if line.number <= marking.first_wrong_line]
-        return " ".join(sorted(self._false_step(lines)))
+        task = self.task()
+        claims = _claims(text, task.notation, task.wanted[0].claim.left)
+        wrong = [line for line in marking.lines if line.number == marking.first_wrong_line]
+        if not wrong:
+            return " ".join(sorted({latex(side) for claim in claims for side in _sides(claim)}))
+        steps = [c for c in claims if (c.line, c.span) == (wrong[0].number, wrong[0].verdict.span)]
+        if not steps:
+            return wrong[0].verdict.read_as  # Its shapes clash, so it has no value.
+        step, notation = steps[-1], with_definitions(task.notation, claims)
+        values = [identity_of(side, notation) for side in _sides(step)]
+        return " ".join([step.relation, *(sorted(values) if step.relation == "=" else values)])
 
-    def _false_step(self, lines: list[Line]) -> list[str]:
-        """The values on either side of the first step that changes value, in the last line."""
-        sides = sides_of(lines[-1].text)
-        if len(lines) > 1 and (len(sides) == 1 or lines[-1].text.lstrip(" &$").startswith("=")):
-            sides = sides_of(lines[-2].text)[-1:] + sides
-        return list(dict.fromkeys(identity(side, self.notation) for side in sides))[:2]
+
+def _claims(text: str, notation: algebra.Notation, start: Node | None = None) -> list[Claim]:
+    return [c for line in read_lines(text.splitlines(), notation, start) for c in line.claims]
 
 
-def sides_of(line: str) -> list[str]:
-    """The expressions between the equals signs of a line."""
-    return [side for piece in outermost(line, "=") if (side := piece.strip(" &$,."))]
+def _sides(claim: Claim) -> tuple[Node, ...]:
+    right = claim.right
+    return (claim.left, right) if isinstance(right, Node) else (claim.left, *right.parameters)
 
 
 @lru_cache(maxsize=512)
 def _task(
     goals: tuple[str, ...], given: tuple[str, ...], facts: tuple[str, ...], limit: int, text: str
-) -> "algebra.Task":
+) -> algebra.Task:
     return algebra.Task(goals, given, facts, limit, algebra.Notation.parse(text))

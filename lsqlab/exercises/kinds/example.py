@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from lsqlab.algebra.names import latex_name
 from lsqlab.algebra.verdict import Status
 from lsqlab.errors import LsqlabError
 from lsqlab.exercises.draft import Draft
@@ -12,7 +13,7 @@ from lsqlab.exercises.literals import read_named
 from lsqlab.exercises.prose import code_list
 from lsqlab.exercises.results import Feedback
 from lsqlab.exercises.runner import Runner
-from lsqlab.exercises.values import Values, cells, describe, shape, typeset
+from lsqlab.exercises.values import Values, cells, describe, entries, shape, typeset
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +44,7 @@ class Example(Part):
         forms = tuple(_form(*shape(model[name])) for name in find)
         ways = {"vector": "a vector as `(1, 2, 3)`", "matrix": "a matrix as `[[1, 2], [3, 4]]`"}
         how = " and ".join(way for form, way in ways.items() if form in forms)
-        lines = code_list([f"{name} = ..." for name in find])
+        lines = code_list([f"{name} = ..." for name in find], " and ")
         return cls._from(
             draft,
             answer,
@@ -52,7 +53,7 @@ class Example(Part):
             forms=forms,
             properties=draft.raw_lines("properties"),
             template="\n".join(f"{name} = " for name in find),
-            instruction=f"Give exact values, a line for each: {lines}{how and f'. Type {how}'}.",
+            instruction=f"Give {lines} in whole numbers or fractions{how and f', typing {how}'}.",
             model=f"One example: ${_typeset(model)}$",
         )
 
@@ -90,6 +91,9 @@ class Example(Part):
             if _RANK[_form(*shape(values[name]))] > _RANK[form]:
                 message = f"{name} should be a {form}, but it is {describe(values[name])}."
                 return Feedback(Status.INCORRECT, message, read_as=read_as, group=read_as)
+        if any(x.denominator > 10**40 for value in values.values() for x in entries(value)):
+            message = "Roots and the like cannot be checked exactly here. Use fractions."
+            return Feedback(Status.INCOMPLETE, message, read_as=read_as, needs_review=True)
         findings = self.findings(values)
         if not any(findings):
             message = "Your example has every property asked for."
@@ -113,7 +117,4 @@ def _form(rows: int, columns: int) -> str:
 
 
 def _typeset(values: Values) -> str:
-    def named(name: str) -> str:
-        return name if len(name) == 1 else rf"\mathit{{{name}}}".replace("_", r"\_")
-
-    return r",\quad ".join(f"{named(n)} = {typeset(cells(v))}" for n, v in values.items())
+    return r",\quad ".join(f"{latex_name(n)} = {typeset(cells(v))}" for n, v in values.items())

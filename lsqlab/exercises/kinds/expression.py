@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from typing import Self
 
 from lsqlab import algebra
-from lsqlab.algebra.verdict import Status
-from lsqlab.exercises.draft import Draft
-from lsqlab.exercises.formulas import outermost
-from lsqlab.exercises.kinds.part import WAS_READ, Part, notation_note, unreadable
+from lsqlab.algebra.errors import AlgebraError, ShapeError
+from lsqlab.algebra.printer import latex
+from lsqlab.algebra.reading import read
+from lsqlab.algebra.tree import Node
+from lsqlab.algebra.verdict import Status, Verdict
+from lsqlab.exercises.draft import Draft, whole
+from lsqlab.exercises.kinds.part import WAS_READ, Part, notation_note
 from lsqlab.exercises.prose import code_list
 from lsqlab.exercises.results import Feedback
 from lsqlab.exercises.runner import Runner
@@ -15,13 +18,14 @@ from lsqlab.exercises.runner import Runner
 
 @dataclass(frozen=True, kw_only=True)
 class Expression(Part):
-    """`forbid` lists names and operations that the answer must do without."""
+    """An answer must do without what is in `forbid`, and hold at most `symbols` names, if set."""
 
     kind = "expression"
-    SETTINGS = ("forbid",)
-    PUBLIC = ("notation", "forbid")
+    SETTINGS = ("forbid", "symbols")
+    PUBLIC = ("notation",)
 
     forbid: tuple[str, ...] = ()
+    symbols: int = 0
 
     @classmethod
     def build(cls, draft: Draft) -> Self:
@@ -30,24 +34,36 @@ class Expression(Part):
         if texts != [passage.text for passage in passages]:
             draft.require_distinct(passages, [identity(text, draft.notation) for text in texts])
         forbid = draft.block.names("forbid")
+        symbols = whole(draft.block.settings["symbols"]) if "symbols" in draft.block.settings else 0
         ban = f", without {code_list(forbid)}" if forbid else ""
+        length = f", {_brevity(symbols)}" if symbols else ""
         note = notation_note(draft.raw(draft.block.one("notation")))
-        instruction = f"Give an expression{ban}. {note}".strip()
-        model = f"Answer: `{' '.join(answer.split())}`"
-        return cls._from(draft, answer, wrong, forbid=forbid, instruction=instruction, model=model)
+        return cls._from(
+            draft,
+            answer,
+            wrong,
+            forbid=forbid,
+            symbols=symbols,
+            instruction=f"Give an expression{ban}{length}. {note}".strip(),
+            model=f"Answer: `{' '.join(answer.split())}`",
+        )
 
     def _read(self, text: str) -> Feedback:
-        lines = algebra.preview(text.replace("\n", " "), algebra.Notation.parse(self.notation))
-        if not lines:
-            return unreadable("There is no expression here.")
-        read = lines[0].verdict
-        message = read.message if read.status == Status.INVALID else WAS_READ
-        return Feedback(read.status, message, read_as=read.read_as, span=read.span)
+        try:
+            read_as = latex(read(text, algebra.Notation.parse(self.notation)))
+        except ShapeError as error:  # Readable but wrong, which a preview does not tell.
+            read_as = error.read_as
+        except AlgebraError as error:
+            return Feedback(Status.INVALID, str(error), span=error.span)
+        return Feedback(Status.INCOMPLETE, WAS_READ, read_as=read_as)
 
     def _judge(self, text: str, runner: Runner | None) -> Feedback:
-        notation = algebra.Notation.parse(self.notation)
-        verdict = algebra.compare(text, self.solution, notation, self.forbid)
-        settled = verdict.status in (Status.CORRECT, Status.INVALID)
+        verdict = algebra.compare(text, self.solution, self.notation, self.forbid)
+        if verdict.status == Status.CORRECT and 0 < self.symbols < self._length(text):
+            message = f"That is equal to the answer. Now write it {_brevity(self.symbols)}."
+            verdict = Verdict(Status.INCOMPLETE, message, read_as=verdict.read_as)
+        groups = {Status.CORRECT: "right", Status.INCOMPLETE: verdict.message}
+        wrong = verdict.status == Status.INCORRECT
         return Feedback(
             verdict.status,
             verdict.message,
@@ -55,18 +71,34 @@ class Expression(Part):
             read_as=verdict.read_as,
             span=verdict.span,
             counterexample=verdict.counterexample,
-            group=self._group(text, verdict.status, verdict.message, settled),
+            group=self._value(text, verdict) if wrong else groups.get(verdict.status, ""),
         )
 
-    def _group(self, text: str, status: Status, message: str, settled: bool) -> str:
-        if settled:
-            return "right" if status == Status.CORRECT else ""
-        # Right answers with a forbidden name all have one value, so the name tells them apart.
-        ban = message if status == Status.INCOMPLETE else ""
-        return ban + identity(outermost(text, "=")[-1], self.notation)
+    def _value(self, text: str, verdict: Verdict) -> str:
+        """What equivalent wrong answers share. One whose shapes clash has only its reading."""
+        try:
+            like = read(self.solution, algebra.Notation.parse(self.notation)).shape
+            node = read(text, algebra.Notation.parse(self.notation), like)
+        except AlgebraError:
+            return verdict.read_as
+        return identity_of(node, algebra.Notation.parse(self.notation))
+
+    def _length(self, text: str) -> int:
+        """How many names there are. I and numbers are free, and a power of a matrix adds one."""
+        nodes = read(text, algebra.Notation.parse(self.notation)).walk()
+        return sum(n.op in ("sym", "call") or (n.op == "pow" and not n.is_scalar) for n in nodes)
 
 
-def identity(expression: str, notation: str) -> str:
+def identity(expression: str, notation: algebra.Notation | str) -> str:
     """A text that equivalent expressions share."""
-    fingerprint = algebra.fingerprint(expression, algebra.Notation.parse(notation))
-    return fingerprint or "".join(expression.split())
+    return algebra.fingerprint(expression, notation) or "".join(expression.split())
+
+
+def identity_of(node: Node, notation: algebra.Notation) -> str:
+    """The same for an expression that has been read, and so knows the size of a bare I."""
+    sized = f"0_{{({node.shape.rows}) \\times ({node.shape.cols})}} + " * (not node.is_scalar)
+    return identity(f"{sized}({latex(node)})", notation)
+
+
+def _brevity(symbols: int) -> str:
+    return f"with at most {symbols} symbol{'s' * (symbols > 1)}, not counting I and numbers"
