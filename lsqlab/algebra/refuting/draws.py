@@ -47,9 +47,9 @@ class Drawer:
     def __init__(self, dice: Dice, style: Style, deficient: bool = False) -> None:
         self.dice, self.style, self.deficient = dice, style, deficient
 
-    def draw(self, symbol: Symbol, height: int, width: int, *extra: str) -> Matrix:
-        """A value for `symbol` that has its traits and the `extra` ones."""
-        traits = symbol.traits.union(extra)
+    def draw(self, symbol: Symbol, height: int, width: int) -> Matrix:
+        """A value for `symbol` that has its traits."""
+        traits = symbol.traits
         for _ in range(_ATTEMPTS):
             A = self._candidate(traits, height, width)
             if lacking(traits, Ball(A)) is None and (not A.is_zero() or "idempotent" in traits):
@@ -68,6 +68,10 @@ class Drawer:
             drawn = {cell: abs(x) or 1 for cell, x in drawn.items()}
         return Matrix(height, width, [drawn.get(cell, 0) for cell in cells])
 
+    def orthonormal(self, height: int, width: int, traits: frozenset[str] = frozenset()) -> Matrix:
+        """A matrix with orthonormal columns, or rows if it is wide."""
+        return self._orthogonal(max(height, width), traits).take(range(height), range(width))
+
     def _entry(self) -> int:
         if self.style is Style.SMALL:
             return self.dice.pick([-1, 0, 0, 1, 1, 1, 2])
@@ -79,7 +83,7 @@ class Drawer:
 
     def _candidate(self, traits: frozenset[str], height: int, width: int) -> Matrix:
         if "orthonormal" in traits:
-            return self._orthogonal(max(height, width), traits).take(range(height), range(width))
+            return self.orthonormal(height, width, traits)
         if "idempotent" in traits:
             return self._projection(height, traits)
         if height == width == 1:

@@ -6,11 +6,11 @@ from itertools import islice, permutations
 from lsqlab import exact
 from lsqlab.algebra import build
 from lsqlab.algebra.errors import Undecided
-from lsqlab.algebra.refuting import balls
+from lsqlab.algebra.refuting import balls, functions
 from lsqlab.algebra.refuting.balls import Ball
 from lsqlab.algebra.refuting.degrees import degree
 from lsqlab.algebra.refuting.draws import Drawer
-from lsqlab.algebra.refuting.indices import cases
+from lsqlab.algebra.refuting.indices import cases, free_indices
 from lsqlab.algebra.refuting.scope import Scope
 from lsqlab.algebra.refuting.traits import lacking, patterns
 from lsqlab.algebra.tree import Node
@@ -18,6 +18,7 @@ from lsqlab.exact import Matrix
 
 Point = dict[Node, Ball]
 _ATTEMPTS = 8
+_ROOT_BITS = 384
 
 
 def residual(left: Node, right: Node) -> Node:
@@ -85,7 +86,7 @@ def _mendings(
     scope: Scope, residuals: Sequence[Node], names: Sequence[Node], drawer: Drawer
 ) -> Iterator[Point]:
     """Changes of one name that meet the last residual too, ending at the first that is not zero."""
-    if _stacked(scope, residuals).is_zero():
+    if _are_met(scope, residuals):
         yield {}
         return
     involved = [name for name in reversed(names) if name in residuals[-1].free]
@@ -94,32 +95,46 @@ def _mendings(
             own = [r for r in residuals if name in r.free]
             if is_linear(own, [name]) != linear:
                 continue
+            points: Iterator[Point]
             if linear:
-                point = solved(scope, own, {name: scope.value(name)})
+                points = filter(None, [solved(scope, own, {name: scope.value(name)})])
             else:
-                point = _curved(scope, residuals[-1], name, drawer)
-            if point and _stacked(scope.where(point), own).is_zero():
+                values = _curved(scope, residuals[-1], name, drawer)
+                points = ({name: X} for X in values if lacking(name.data.traits, X) is None)
+            for point in (point for point in points if _are_met(scope.where(point), own)):
                 yield point
                 if not point[name].matrix.is_zero():
                     return
 
 
-def _curved(scope: Scope, residual: Node, name: Node, drawer: Drawer) -> Point | None:
-    """Meet XᵀX = I or Hv = v, however written: they are known by their value at a random X."""
+def _curved(scope: Scope, residual: Node, name: Node, drawer: Drawer) -> Iterator[Ball]:
+    """Values of X that may meet Hv = v or XᵀX = M, which are known by their value at a random X."""
     X, value = scope.value(name).matrix, balls.exactly(scope.value(residual), "an assumption")
     spellings = (value, -value, value.T, -value.T)
-    gram = X.T @ X if X.height >= X.width else X @ X.T
-    if gram - Matrix.identity(gram.width) in spellings:
-        return {name: Ball(drawer.draw(name.data, *X.shape, "orthonormal"))}
     for part in residual.walk():
-        if name in part.free or any(free.op == "index" for free in part.free):
-            continue
-        v = scope.value(part).matrix
-        if v.height == X.height and v - X @ exact.pseudoinverse(X) @ v in spellings:
-            u = drawer.plain(X.width, v.width)
-            found = X + (v - X @ u) @ exact.pseudoinverse(u)
-            return None if lacking(name.data.traits, Ball(found)) else {name: Ball(found)}
-    return None
+        if name not in part.free and not free_indices(part):
+            v = scope.value(part).matrix
+            if v.height == X.height and v - X @ exact.pseudoinverse(X) @ v in spellings:
+                u = drawer.plain(X.width, v.width)
+                yield Ball(X + (v - X @ u) @ exact.pseudoinverse(u))
+    for sign in (1, -1):
+        yield from _with_gram(X, value * sign, drawer)
+        yield from (found.T for found in _with_gram(X.T, value * sign, drawer))
+
+
+def _with_gram(X: Matrix, excess: Matrix, drawer: Drawer) -> Iterator[Ball]:
+    """Q√M, where M = XᵀX - `excess` and Q is orthonormal: first any Q, then one that spans as X."""
+    if excess.shape != (X.width, X.width) or exact.rank(X) < X.width:
+        return
+    if exact.is_positive_definite(M := X.T @ X - excess):
+        root = functions.root(Ball(M), _ROOT_BITS)
+        yield balls.times(Ball(drawer.orthonormal(*X.shape)), root)
+        scaling = balls.inverse(functions.root(Ball(X.T @ X), _ROOT_BITS))
+        yield balls.times(balls.times(Ball(X), scaling), root)
+
+
+def _are_met(scope: Scope, residuals: Sequence[Node]) -> bool:
+    return all(scope.value(r).may_be_zero for r in residuals)
 
 
 def _stacked(scope: Scope, residuals: Sequence[Node]) -> Matrix:

@@ -188,7 +188,7 @@ def _absolute(scope: Scope, node: Node) -> Ball:
 @rule("log", "exp")
 def _transcendental(scope: Scope, node: Node) -> Ball:
     a = scope.value(node.args[0])
-    scope.work.spend(8 * scope.bits, scope.bits)
+    scope.work.spend(4 * scope.bits, scope.bits)
     if node.op == "log":
         return functions.log(a, scope.bits)
     _note_detail(scope, [a, scalar(1)])

@@ -74,7 +74,11 @@ class _Search:
                 break
             if found := self._at_ordinary(instance):
                 return found
+        if self.obstacle and not (self.held or self.valueless):
+            raise self.obstacle
         for instance in self._further():
+            if self.question.work.steps > 2 * SPARE_STEPS:
+                break
             if found := self._at_special(instance):
                 return found
         for instance in self._reserves():

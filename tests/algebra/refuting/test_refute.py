@@ -91,6 +91,11 @@ PAIRS = [
         r"\frac{\partial}{\partial \sigma} E(D) = 2 \sigma (n - k)",
         r"\frac{\partial}{\partial \beta} E(y'y) = 0",
     ),
+    (
+        "",
+        r"\frac{\partial^3}{\partial \lambda^3} \log \lambda = 2/\lambda^3",
+        r"\frac{\partial^3}{\partial \lambda^3} \log \lambda = 1/\lambda^3",
+    ),
     # Inequalities
     ("", "epsilon'epsilon >= D", "epsilon'epsilon <= D"),
     ("", "H_{ii} <= 1", "H_{ii} >= 1/n"),
@@ -121,6 +126,9 @@ PAIRS = [
     ("u: k vector\nassume X u = 1_n", "1_n' e = 0", "1_n' y = 0"),
     ("assume c'c = 1", "(c c')^2 = c c'", "c_0^2 = 1"),
     ("assume X'X = I", "betahat = X'y", "H = I"),
+    ("assume X'X = n I", "betahat = X'y/n", "betahat = X'y"),
+    ("L: k x k, lower triangular, invertible\nassume L L' = X'X", "L L'betahat = X'y", "L = L'"),
+    ("x: n vector\nassume 1_n'x = 0\nassume x'x = 1", "x'(x + 1_n) = 1", "x_1 = -x_2"),
     ("p := 1", "tr(H) = 2", "n = 3"),
 ]
 
