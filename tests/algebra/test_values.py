@@ -66,6 +66,8 @@ def test_values_that_cannot_be_used(text, values, reason):
 
 
 def test_given_values_must_meet_the_assumptions():
+    with pytest.raises(LsqlabError, match="X must be of full rank"):
+        evaluate("x", {"x": [2, 2, 2]}, "x: n vector\nX := [1 x], full rank")
     assert evaluate("c_0", {"c": ["3/5", "4/5"]}, "assume c'c = 1") == ((F(3, 5),),)
     assert holds("Q'Q = 1", {"Q": ["1/sqrt(2)"] * 2}, "Q: k x 1, orthonormal")
     with pytest.raises(LsqlabError, match="assumption"):

@@ -13,7 +13,7 @@ from lsqlab.algebra.refuting.balls import Ball
 from lsqlab.algebra.refuting.comparison import compared
 from lsqlab.algebra.refuting.instances import is_size
 from lsqlab.algebra.refuting.scope import Scope, Values, Work
-from lsqlab.algebra.refuting.traits import lacking
+from lsqlab.algebra.refuting.traits import lacking, promises
 from lsqlab.algebra.size import ONE, Size
 from lsqlab.algebra.tree import Node
 from lsqlab.exact import Matrix
@@ -42,7 +42,9 @@ class Given(Values):
             if all(name in self._sizes for name, _ in bound.terms) and bound.at(self._sizes) < 0:
                 sizes = " and ".join(f"{name} = {self._sizes[name]}" for name, _ in bound.terms)
                 raise BadValues(f"the notation needs {bound} ≥ 0, but here {sizes}")
-        for name, value in self._values.items():
+        known = [name for name in promises(notation) if all(map(self._has, name.free))]
+        for name in [*self._values, *known]:
+            value = self._values.get(name) or Scope(self, Work()).value(name)
             if trait := lacking(name.data.traits, value):
                 raise BadValues(f"{name.data.shown} must be {_WANTED.get(trait, trait)}")
         for left, right in notation.constraints:
@@ -61,6 +63,9 @@ class Given(Values):
         if name not in self._values:
             raise BadValues(f"{name.data.shown} has no value")
         return self._values[name]
+
+    def _has(self, name: Node) -> bool:
+        return name in self._values or (is_size(name) and name.data.name in self._sizes)
 
     def _check(self, left: Node, right: Node) -> None:
         try:

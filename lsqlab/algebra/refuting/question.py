@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lsqlab.algebra.errors import Undecided, Undefined
+from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.refuting import equations
 from lsqlab.algebra.refuting.balls import Accident, Ball
 from lsqlab.algebra.refuting.comparison import RELATIONS, compared
 from lsqlab.algebra.refuting.indices import cases
-from lsqlab.algebra.refuting.instances import Family, Instance
+from lsqlab.algebra.refuting.instances import Instance, family_of
 from lsqlab.algebra.refuting.moments import varying
 from lsqlab.algebra.refuting.scope import FIRST_BITS, Scope, Work
+from lsqlab.algebra.refuting.traits import lacking, promises
 from lsqlab.algebra.statement import Claim
 from lsqlab.algebra.tree import MOMENTS, Node
 
@@ -44,15 +46,18 @@ def parts(*nodes: Node) -> Iterator[Node]:
 class Question:
     """A claim, with the equations that are assumed of its unknowns."""
 
-    def __init__(self, claim: Claim, family: Family, assuming: Sequence[tuple[Node, Node]]) -> None:
+    def __init__(
+        self, claim: Claim, notation: Notation, assuming: Sequence[tuple[Node, Node]]
+    ) -> None:
         if not isinstance(claim.right, Node) or claim.relation not in RELATIONS:
             raise Undecided("only equations and inequalities can be tried at instances")
-        self.claim, self.family, self.sides = claim, family, (claim.left, claim.right)
+        self.claim, self.family, self.sides = claim, family_of(notation), (claim.left, claim.right)
         self.work = Work()
         self._bits = FIRST_BITS * (2 if "diff" in claim.left.ops | claim.right.ops else 1)
         self._assumed = [equations.residual(*equation) for equation in assuming]
         self.names = claim.left.free.union(claim.right.free, *(r.free for r in self._assumed))
         self._unknowns = self._assumed_unknowns() if assuming else []
+        self._promises = [name for name in promises(notation) if name.free & self.names]
         spellings = [name.data.name for name in self.names if name.op == "sym"]
         self._twins = self._later_namesakes() if len(set(spellings)) < len(spellings) else []
 
@@ -92,15 +97,18 @@ class Question:
     def _scope(self, instance: Instance) -> Scope:
         self.work.detail = 0
         scope = Scope(instance, self.work, self._bits)
-        if not self._twins and not self._assumed:
+        if not (self._twins or self._assumed or self._promises):
             return scope
         try:
+            for name in self._promises:
+                if trait := lacking(name.data.traits, scope.value(name)):
+                    raise Undecided(f"no values were found that make {name.data.shown} {trait}")
             twins = enumerate(self._twins, 1)
             scope = scope.where({name: instance.drawn(name, salt) for salt, name in twins})
             start = {name: scope.value(name) for name in self._unknowns}
             point = equations.solved(scope, self._assumed, start) if self._assumed else {}
         except Undefined as error:
-            raise Undecided(f"the conditions cannot be solved: {error}") from error
+            raise Undecided(f"what is assumed has no value: {error}") from error
         if point is None:
             raise Undecided("the conditions have no solution")
         return scope.where(point)

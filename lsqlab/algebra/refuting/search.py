@@ -7,7 +7,7 @@ from lsqlab.algebra.errors import AlgebraError, LimitError, Undecided, Undefined
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.refuting.balls import Accident, SingularMatrix, TooLarge
 from lsqlab.algebra.refuting.draws import Style
-from lsqlab.algebra.refuting.instances import Instance, family_of
+from lsqlab.algebra.refuting.instances import Instance
 from lsqlab.algebra.refuting.question import Failure, Question
 from lsqlab.algebra.refuting.showing import counterexample
 from lsqlab.algebra.size import ONE
@@ -43,7 +43,7 @@ def refute(
     `quick`, two small instances that agree end the search. With `shrink`, the counterexample is
     the smallest found. Raises `Undecided` or `LimitError` if too few instances could be evaluated.
     """
-    question = Question(claim, family_of(notation), assuming)
+    question = Question(claim, notation, assuming)
     failure = _Search(question).run(quick)
     if failure is None:
         return None

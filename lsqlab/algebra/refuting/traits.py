@@ -1,10 +1,14 @@
 """What it means for a value to have a declared trait."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from lsqlab import exact
+from lsqlab.algebra import build
+from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.refuting import balls
 from lsqlab.algebra.refuting.balls import Ball, are_equal, times
+from lsqlab.algebra.tree import Node
 from lsqlab.exact import Matrix
 
 
@@ -40,6 +44,13 @@ _TESTS: dict[str, Callable[[Ball], bool]] = {
 def lacking(traits: frozenset[str], a: Ball) -> str | None:
     """The first of the traits that `a` does not have, if any."""
     return next((t for t, test in _TESTS.items() if t in traits and not test(a)), None)
+
+
+@lru_cache(maxsize=256)
+def promises(notation: Notation) -> list[Node]:
+    """The defined names that are declared to have traits, which their parts must then give them."""
+    defined = [s for s in notation.symbols.values() if s.definition is not None and s.traits]
+    return [build.sym(symbol) for symbol in defined if not symbol.parameters]
 
 
 def patterns(traits: frozenset[str], height: int, width: int) -> list[Matrix]:

@@ -129,6 +129,7 @@ PAIRS = [
     ("assume X'X = n I", "betahat = X'y/n", "betahat = X'y"),
     ("L: k x k, lower triangular, invertible\nassume L L' = X'X", "L L'betahat = X'y", "L = L'"),
     ("x: n vector\nassume 1_n'x = 0\nassume x'x = 1", "x'(x + 1_n) = 1", "x_1 = -x_2"),
+    ("x: n vector\nX := [1 x], full rank", "n x'x > (1_n'x)^2", "x_1 > x_2"),
     ("p := 1", "tr(H) = 2", "n = 3"),
 ]
 
