@@ -3,19 +3,23 @@
 import re
 from fractions import Fraction
 
+from lsqlab.algebra import build
 from lsqlab.algebra.names import latex_name, unused_letter
-from lsqlab.algebra.size import ONE, Size
+from lsqlab.algebra.size import ONE, Shape, Size
 from lsqlab.algebra.statement import Claim, Distribution
 from lsqlab.algebra.tree import Node
 
 # How tightly each form holds together. An open one, such as a sum, reaches to the end of its term.
 SUM, OPEN, PRODUCT, FRACTION, SCRIPTED, ATOM = range(6)
 
+OPEN_SHAPE = Shape(Size.named("?"), Size.named("?"))
+"""The shape of an I whose size is not yet known. It is printed with no subscript."""
+
 RELATIONS = {"!=": r"\ne", "<=": r"\le", ">=": r"\ge", "~": r"\sim"}
 RELATIONS["independent"] = r"\perp\!\!\!\perp"
 _ORDERS = {"<": r"\prec", "<=": r"\preceq", ">": r"\succ", ">=": r"\succeq"}
 _FUNCTIONS = {"det": r"\det", "log": r"\log", "exp": r"\exp", "total": r"\operatorname{sum}"}
-_HALF = Node("div", (Node("num", data=Fraction(1)), Node("num", data=Fraction(2))))
+_HALF = build.div(build.num(1), build.num(2))
 _TALL = re.compile(r"\\frac|\\sum|\\prod|\\begin")
 
 
@@ -105,9 +109,11 @@ class _Printer:
         return latex_name(self.letters[node.data]), ATOM
 
     def _eye(self, node: Node) -> tuple[str, int]:
-        return f"I_{{{_size(node.shape.rows)}}}", ATOM
+        return "I" if node.shape == OPEN_SHAPE else f"I_{{{_size(node.shape.rows)}}}", ATOM
 
     def _zero(self, node: Node) -> tuple[str, int]:
+        if node.shape == OPEN_SHAPE:
+            return "0", ATOM
         sides = node.shape[:1] if node.shape.cols == ONE else node.shape
         sizes = [f"({s})" if " " in s and len(sides) > 1 else s for s in map(_size, sides)]
         return "0_{" + r" \times ".join(sizes) + "}", ATOM
@@ -135,12 +141,18 @@ class _Printer:
             callable_ = before.op == "diff" or (before.op == "sym" and before.data.parameters)
             dotted = piece[0].isdigit() or (callable_ and piece.startswith(("(", r"\left(")))
             dotted = dotted or (before.op == "num" and factor.op == "div")
+            if piece == "0" and not all(other.is_scalar for other in node.args):
+                piece = "0_{1}"  # a bare 0 would be a matrix
             if place == len(node.args) - 1 and piece == "1":
                 piece = "(1)"
             text += (r" \cdot " if dotted else " ") + piece if place else piece
         return text, level
 
     def _div(self, node: Node) -> tuple[str, int]:
+        vector = node.args[0].args[0] if node.args[0].op == "total" else node
+        column = vector.op == "sym" and vector.shape.cols == ONE != vector.shape.rows
+        if column and vector.data.name.isalpha() and node.args[1] == build.size(vector.shape.rows):
+            return rf"\bar{{{vector.data.latex}}}", ATOM
         top, bottom = map(self.show, node.args)
         return rf"\frac{{{top}}}{{{bottom}}}", FRACTION
 

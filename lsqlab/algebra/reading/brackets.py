@@ -27,7 +27,7 @@ def paired(tokens: list[Syntax], text: str, words: Vocabulary) -> list[Syntax]:
             else:
                 typed = text[token.start : token.end]
                 done.append(token.standing("BAD", f"This “{typed}” closes no bracket of its kind."))
-        elif type == "SUB" and done[-1].type == "AT":
+        elif type == "SUB" and done[-1].value == "|" and done[-1].type in ("AT", "SUB"):
             continue
         elif not opened or not _is_layout(token, done[opened[-1]]):
             done.append(token)
@@ -57,7 +57,7 @@ def _bar(token: Syntax, following: Syntax, done: list[Syntax], opened: list[int]
         if inner == ".":
             done[opened.pop()].value = "("
             done.append(token.standing("CLOSE", "("))
-        done.append(token.standing("AT"))
+        done.append(token.standing("SUB" if inner == "." else "AT", "|"))
     else:
         opened.append(len(done))
         done.append(token.standing("OPEN", token.value))

@@ -39,6 +39,7 @@ class Clause:
 
     `before` and `after` are the words since the last clause and until the next, in lower case and
     with commas and full stops. `leads` says that no clause or word comes before it in its row.
+    One that is `quoted` is worded as a reason, but stands alone.
     """
 
     tokens: list[Syntax] = field(default_factory=list)
@@ -47,6 +48,7 @@ class Clause:
     arrow: str = ""
     aside: bool = False
     leads: bool = False
+    quoted: bool = False
 
     @property
     def start(self) -> int:
@@ -119,9 +121,14 @@ def clauses(
                     found[-1].after = " ".join(words)
                 arrow = "<=>" if token.value in ("iff", "equivalently") else arrow
         else:
+            gap = text[last.end : token.start] if last.type in ENDS and token.type in STARTS else ""
+            if gap.startswith("    ") and current.relations and Clause(tokens[place:]).relations:
+                finish()  # a second equation, set well apart
             current.tokens += tokens[place:end]
         place = end
     finish()
+    if len(found) == 1 and not aside and not re.search(r"(?:[,:]|have|get|that)$", found[0].after):
+        found[0].quoted, found[0].aside = found[0].aside, False  # the next line may go on from it
     return sorted(found + asides, key=lambda clause: clause.start)
 
 
@@ -133,6 +140,8 @@ def _is_reason(clause: Clause, previous: Clause | None) -> bool:
         return not re.search(r"(?:written|write|rewrite|expressed|same|it|this) as$", clause.before)
     if previous is None or _CONSEQUENCE.search(clause.before) or "." in clause.before:
         return False
+    if previous.tokens[0].type == "REL" and clause.before in ("", ","):
+        return True
     if previous.aside:
         return clause.before in ("and", ", and") or (
             clause.before == "," and not _REASON.search(previous.before)
@@ -177,10 +186,18 @@ def _sorted_out(tokens: Sequence[Syntax], text: str, notation: Notation) -> list
     done = [EDGE, *tokens, EDGE, EDGE]
     for place in range(1, len(done) - 2):
         before, token, after = done[place - 1 : place + 2]
-        typed = text[token.start : token.end]
-        if token.type == "WORD" and typed.isalpha() and _is_name(before, token, after, notation):
+        typed = text[token.start : token.end].strip("{}")
+        if token.value in ("iid", "ind") and before.matches("REL", "~"):
+            done[place] = token.standing("GAP")
+        elif token.value in ("LHS", "RHS") and token.value not in notation:
+            done[place] = token.standing("STOP", ".")
+            for beside in (at for at in (place - 1, place + 1) if done[at].matches("REL", "=")):
+                done[beside] = token.standing("STOP", ".")
+        elif (typed in ("<-", "|") or token.type == "DOTS") and _ends_formula(before, after):
+            done[place] = token.standing("STOP", ",")
+        elif token.type == "WORD" and typed.isalpha() and _is_name(before, token, after, notation):
             done[place] = token.standing("NAME", typed)
-        elif typed in ("a", "A", "I") and before.type in (
+        elif typed in ("a", "A", "I", "i") and before.type in (
             "WORD",
             "$END",
             "STOP",
@@ -203,11 +220,18 @@ def _sorted_out(tokens: Sequence[Syntax], text: str, notation: Notation) -> list
     return done[1:-2]
 
 
+def _ends_formula(before: Syntax, after: Syntax) -> bool:
+    """Whether what stands between these parts a formula from a remark or the end of the line."""
+    return before.type in ENDS and after.type in ("WORD", "$END")
+
+
 def _is_name(before: Syntax, word: Syntax, after: Syntax, notation: Notation) -> bool:
     """Whether an unknown word stands where only mathematics can, or is nearly a name."""
     if _CONNECTIVES.fullmatch(word.value) or (before.type == "WORD" and before.value != "let"):
         return after.type in ("SUP", "SUB") and after.start == word.end
-    if after.type in ("SUP", "SUB", "PRIME") or (after.type == "OPEN" and after.start == word.end):
+    if after.type in ("SUP", "SUB", "PRIME") or (
+        after.type == "OPEN" and after.start in (word.end, word.end + len("\\left"))
+    ):
         return True
     if before.type in ("REL", "OP") or before.matches("SIGN", "+"):
         return after.type != "WORD"

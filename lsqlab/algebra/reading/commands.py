@@ -60,6 +60,7 @@ def _text(cursor: Cursor, at: int) -> int:
     start, end = cursor.argument(at)
     inside = cursor.text[start:end].strip("{} ")
     named = inside in cursor.words.words or inside in FUNCTIONS or inside.isupper() or inside == "d"
+    named = named or bool(inside.isalpha() and cursor.sees(r"\(|\\left|\s*:?=", end))
     if (named and " " not in inside) or cursor.in_script() or at < cursor.subscript_end:
         return at
     for word in _LETTERS.finditer(cursor.text, start, end):

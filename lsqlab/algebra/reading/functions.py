@@ -253,6 +253,8 @@ def _declared(context: Context, function: Syntax, group: Syntax, like: Shape | N
     if name == "t" and context.dialect == "r":
         return build.transpose(context.node(group, flipped(like)))
     if (symbol := context.notation.find(f"{name}()")) is None:
+        if name not in context.notation and (whole := named(context, f"{name}_{items[0].value}")):
+            return whole
         if name == "I":
             return build.eye(context.size(items[0]))
         if name == "c":

@@ -60,6 +60,8 @@ def _is_english(cursor: Cursor, run: str, start: int) -> bool:
         return False
     if len(run) > 3 or (len(run) == 3 and run.islower()):
         return not cursor.sees(r"['^_]", end)
+    if run.islower() and last.end < start and cursor.sees(r" [a-z]{3}", end):
+        return True
     spaced = cursor.sees(r"[:,]? +[\w\\$(∂∇∑‖|]|:", end)
     return bool(spaced and last.type != "SIGN") or (last.type == "WORD" and run.islower())
 

@@ -26,7 +26,7 @@ _PIECE = re.compile(
     rf"""\s*(?:
       (?P<skip>(?:np|numpy|scipy|sp|la|LA|math|linalg)\.(?=[A-Za-z])|[A-Za-z]{{1,9}}::|\\?$)
     | (?P<abbreviation>(?:[iI]\.e|[eE]\.g|w\.r\.t|s\.t|i\.i\.d|p\.s\.d|Q\.E\.D)\b\.?
-        |(?:[lL]et|[iI]t|[tT]hat|[wW]e|[A-Za-z][a-z]{{2,6}}n)'(?:s|t|ll|ve|re)\b)
+        |(?:[lL]et|[iI]t|[tT]hat|[wW]e|[A-Za-z][a-z]{{1,6}}n)'(?:s|t|ll|ve|re)\b)
     | (?P<option>(?:rcond|ord|axis|type|nrow|ncol|byrow|dtype|data)(?=\s*=)|None\b|TRUE\b|FALSE\b
         |(?<=[,=])\s*["'](?:fro|F|2)["']|(?<=[,=]\s)["'](?:fro|F|2)["'])
     | (?P<word>(?:as|qr)\.[a-z]+(?=\()|(?:fractional_)?(?:matrix|multi|column)_[a-z]+

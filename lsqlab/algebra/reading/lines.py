@@ -21,10 +21,14 @@ _NUMBERING = re.compile(
     r"|(?:\d{1,2}[.):]|\((?:\d{1,2}|[ivx]{1,4}|[a-d])\)|[a-d]\))"
     r"(?=\s+[^\s+*/^]))"
 )
+_LEADER = re.compile(
+    r"(?:\.{3,40}|…{1,20}|-{2,40}|\\[lc]?dots) {0,9}\((?:[0-9.]+|\*)\)\s*$|^\s*```.*"
+)
 _EMPHASIS = re.compile(r"(?<![\w)])(\*\*?)(?=[A-Za-z]{3})[A-Za-z0-9 .:,]+\1(?![\w(])")
 _UNFINISHED = re.compile(r"(?:[-+*/=·×@]|\\cdot|\\times)[\s&]*(?:\\\\)?\s*$")
 _CONTINUATION = re.compile(
-    r"\s*(?:(?:&|\\q?quad\b|\{\}|\\[,;: ])\s*)*(?:\+|\\times\b|\\cdot\b|×)|\s*(?:(?:&|\\q?quad\b)\s*)+-"
+    r"\s*(?:(?:&|\\q?quad\b|\{\}|\\[,;: ])\s*)*(?:\+|\\times\b|\\cdot\b|×)"
+    r"|\s*(?:(?:&|\\q?quad\b)\s*)+-"
     r"|\s*(?:\\text\{\s*)?where\b"
 )
 _COMMENT = re.compile(r"(?:#|//|(?<!%[*o^])%(?![*o^]%)).*")
@@ -81,6 +85,7 @@ def _cleaned(lines: Sequence[str]) -> list[str]:
                 if "*" in line
                 else line
             )
+            line = _LEADER.sub(lambda match: " " * len(match[0]), line)
             if numbering := (re.match(r"\s*[-*]", line) if bullets else _NUMBERING.match(line)):
                 line = " " * numbering.end() + line[numbering.end() :]
         cleaned.append(line)

@@ -19,6 +19,14 @@ ANNOUNCES = re.compile(
 )
 """Before a statement that is not yet asserted, or that only says where something happens."""
 
+_RANGES = re.compile(r"\b(?:for|all|any|each|every|whenever|provided|if)(?: vectors?)?$")
+GENERAL = re.compile(r"\b(?:any|all|every|arbitrary|constant|fixed|general)(?: [a-z]+){0,3}$")
+"""Before a letter that stands for anything of its kind, in a general rule."""
+
+NAMES_ONLY = re.compile(r"\b(?:of|to|by|an?|size|dimensions?|in|mean|variance|matrix|is the)$")
+"""Before an expression at the end of a sentence that starts no chain."""
+
+SUPPOSES = re.compile(r"\b(?:if|iff|suppose|supposing)(?: that)?$")
 DEFINES = re.compile(r"\b(?:where|let|define)$")
 MENTIONS = re.compile(
     r"(?:is|are|has|have|and|be|was|does|must|can|equals|denotes?|follows|exists?|being|wrt"
@@ -40,8 +48,9 @@ _IS = rf"(?:is|are|must be|follows|has)(?: (?:{_ADVERBS}))*"
 _SO = (
     r"(?:[^.]* )?(?:(?:it|which|this) "
     + _IS
-    + r"|(?:hence|so|therefore|thus)(?: also| multivariate)*)"
+    + r"|(?:hence|so|therefore|thus)(?: is| also| multivariate)*)"
 )
+_SO_NORMAL = rf"{_SO} (?:normal|gaussian)"
 _WHICH = rf"(?:, )?(?:which )?{_IS}(?: symmetric(?: and)?)?"
 _PREDICATES = {
     "~": rf"(?:{_IS}|{_SO}) (?:normal|normally distributed|gaussian)(?! equation)",
@@ -56,12 +65,14 @@ _RELATED = "(independent|uncorrelated|orthogonal)"
 def predicate(found: list[Clause], place: int) -> tuple[str, list[Clause]] | None:
     """What the words after a clause say of it, and the later clauses that are part of that."""
     clause, later = found[place], found[place + 1 : place + 3]
-    if not clause.after or re.search(r"\b(?:if|of|when|whether|unless|suppose)$", clause.before):
+    if not clause.after or re.search(r"\b(?:if|of|in|when|whether|unless|suppose)$", clause.before):
         return None
     if later and not later[0].relations and not clause.relations:
         both = clause.after in ("and", ",") and re.match(rf"{_IS} {_RELATED}\b", later[0].after)
         if match := both or re.fullmatch(rf"{_IS} {_RELATED} (?:of|from|with|to)", clause.after):
             return match[1], later[:1]
+    if later and clause.after.endswith((" of", " in")) and re.match(_SO_NORMAL, later[0].after):
+        return None if later[0].relations else ("~", [])  # "… is linear in Y, so it is normal"
     for kind, pattern in _PREDICATES.items():
         if re.match(rf"(?:{pattern})\b", clause.after):
             moments = (
@@ -101,7 +112,8 @@ def conditions(
         listing = listing and not signs and bool(re.fullmatch(",|to", clause.before))
         if listing or (len(signs) == 2 and letters[1] and set(signs) <= {"<", "<="}):
             continue
-        if signs == ["in"]:
+        nonzero = signs == ["!="] and [token.value for token in sides[1]] == ["0"]
+        if signs == ["in"] or (nonzero and not letters[0] and _RANGES.search(clause.before)):
             continue
         if not (qualifies and letters[0] and len(signs) == 1 and sides[1]):
             rest.append(clause)

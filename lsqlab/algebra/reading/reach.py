@@ -140,6 +140,11 @@ def _is_called(context: Context, item: Syntax, head: Syntax, following: Syntax) 
         return False
     if head.value == "c" and item is head and "," in cells(group)[1]:
         return True
+    if (
+        head.value not in context.notation
+        and f"{head.value}_{bare(group).value}" in context.notation
+    ):
+        return "hat" in bare(group).value or "tilde" in bare(group).value
     if head.value == "I" and item is head and item.end == group.start and len(group.children) == 3:
         return group.children[1].matches("NAME", "n", "k")
     if head.value == "t" and context.dialect == "r":

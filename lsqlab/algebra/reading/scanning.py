@@ -8,7 +8,7 @@ from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.reading.brackets import paired
 from lsqlab.algebra.reading.lexer import tokens_of
 from lsqlab.algebra.reading.spellings import PLAIN
-from lsqlab.algebra.reading.syntax import EDGE, ENDS, Syntax, outermost
+from lsqlab.algebra.reading.syntax import EDGE, ENDS, Syntax
 from lsqlab.algebra.reading.vocabulary import vocabulary
 
 _NUMPY = re.compile(r"(?:np|numpy|linalg|scipy)\.|@|\.T\b|\.(?:dot|transpose|sum|mean)\(|range\(")
@@ -69,9 +69,12 @@ def spelling(tokens: Sequence[Syntax]) -> str:
 
 def after_atom(tokens: Sequence[Syntax], start: int) -> int:
     """Where the token or the bracket that stands at `start` ends."""
-    if start < len(tokens) and tokens[start].type == "OPEN":
-        return start + next(at for at, t in outermost(tokens[start:]) if t.type == "CLOSE") + 1
-    return start + 1
+    depth = 0
+    for place in range(start, len(tokens)):
+        depth += (tokens[place].type == "OPEN") - (tokens[place].type == "CLOSE")
+        if depth <= 0:
+            return place + 1
+    return max(len(tokens), start + 1)
 
 
 def _plain(text: str) -> str:
@@ -117,7 +120,9 @@ def _accented(tokens: list[Syntax], text: str, notation: Notation) -> list[Synta
 def _fitted(tokens: list[Syntax]) -> list[Syntax]:
     """The estimated mean Ê(Y) is ŷ, and Ê(Yᵢ) is ŷᵢ."""
     for place, token in enumerate(tokens):
-        end = after_atom(tokens, place + 1) if token.value == "Ehat" else place
+        if token.value != "Ehat":
+            continue
+        end = after_atom(tokens, place + 1)
         inside = tokens[place + 2 : end - 1]
         if inside and inside[0].type == "NAME" and (not inside[1:] or inside[1].type == "SUB"):
             name = Syntax("NAME", f"{inside[0].value}hat", token.start, inside[0].end)

@@ -104,8 +104,8 @@ def _named_power(context: Context, name: str, exponent: Syntax) -> Node | None:
 
 @reads("subscript")
 def _subscript(context: Context, syntax: Syntax, like: Shape | None) -> Node:
-    base, _, script = syntax.children
-    if "=" in cells(bare(script))[1]:
+    base, sign, script = syntax.children
+    if sign.value == "|" or "=" in cells(bare(script))[1]:
         return evaluated(context, context.node(base, like), script)
     if base.type == "group" and base.children[0].value in "‖|":
         return _norm(context, base, script)
@@ -258,13 +258,18 @@ def subscripted(
     if ONE in a.shape and len(indices) == 1:
         return build.entry(a, unit(context, indices[0], length(a), origin))
     indices = _digits(indices)
-    if len(indices) != 2 or ONE in a.shape:
+    if len(indices) != 2:
         raise ShapeError(f"{len(indices)} subscripts do not fit what is {a.shape}", a.span)
     first, second = indices
     if second.value == ":":
         return build.row(a, unit(context, first, rows, origin))
     if first.value == ":":
         return build.col(a, unit(context, second, cols, origin))
+    if ONE in a.shape:  # y[i, 1], of a vector held as a matrix
+        long, short = (first, second) if cols == ONE else (second, first)
+        if short.value != str(1 if origin is None else origin):
+            raise ShapeError(f"two subscripts do not fit what is {a.shape}", a.span)
+        return build.entry(a, unit(context, long, length(a), origin))
     return build.entry(a, unit(context, first, rows, origin), unit(context, second, cols, origin))
 
 

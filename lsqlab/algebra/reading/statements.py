@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lsqlab.algebra import build
-from lsqlab.algebra.errors import AlgebraError, ReadError, ShapeError, UnknownName
+from lsqlab.algebra.errors import ReadError, ShapeError, UnknownName
 from lsqlab.algebra.notation import Notation
+from lsqlab.algebra.printer import OPEN_SHAPE
 from lsqlab.algebra.reading.clauses import Clause, clauses
-from lsqlab.algebra.reading.context import ANY, Context
+from lsqlab.algebra.reading.context import ANY, Context, Unsized
 from lsqlab.algebra.reading.definitions import Head, defined, head_of, new_symbol
 from lsqlab.algebra.reading.expressions import first_side, same_shape
 from lsqlab.algebra.reading.laws import distribution, with_parameters
@@ -17,14 +18,18 @@ from lsqlab.algebra.reading.prose import (
     ANNOUNCES,
     CONTINUES,
     DEFINES,
+    GENERAL,
     LINKS,
     MENTIONS,
+    NAMES_ONLY,
+    SUPPOSES,
     conditions,
     orthogonal_or_independent,
     predicate,
 )
 from lsqlab.algebra.reading.scanning import dialect, scan
 from lsqlab.algebra.reading.syntax import Syntax, parse, split
+from lsqlab.algebra.size import ONE
 from lsqlab.algebra.statement import Claim, Distribution
 from lsqlab.algebra.tree import Node
 
@@ -36,6 +41,7 @@ class Chain:
 
     def __init__(self, number: int, first: Node | None = None, arrow: str = "") -> None:
         self.number, self.first, self.last, self.arrow = number, first, first, arrow
+        self.unsized: tuple[Context, Syntax] | None = None  # a first line such as σ²I
         self.distributed = False  # whether the last relation was ~, so that = links two laws
 
 
@@ -78,11 +84,18 @@ class Statements:
         try:
             if clause.relations:
                 chain = self._statement(clause)
+                if SUPPOSES.search(clause.before) and any(map(_supposed, self.claims[count:])):
+                    self.claims.clear()
+                    message = "A supposition cannot be checked: write only what always holds."
+                    raise ReadError(message, (clause.start, clause.end))
                 self._predicate(found, place, chain, done)
             elif not self._predicate(found, place, None, done):
                 self._bare(found, place)
-        except UnknownName:
-            if not clause.aside or DEFINES.search(clause.before):
+        except UnknownName as error:
+            general = (other for other in found if GENERAL.search(other.before))
+            letters = {token.value for other in general for token in other.tokens[:1]}
+            letter = any(t.value in letters and t.span == error.span for t in clause.tokens)
+            if not (clause.aside or clause.quoted or letter) or DEFINES.search(clause.before):
                 raise
             del self.claims[count:]  # a general rule, quoted in letters of its own
 
@@ -139,7 +152,13 @@ class Statements:
         context, left = self.context, chain.last
         context.earlier = left
         if left is None:
-            chain.first = chain.last = node = context.expression(self._parse(tokens))
+            syntax = self._parse(tokens)
+            try:
+                node = context.expression(syntax, None)
+            except Unsized as why:
+                node = context.expression(syntax, OPEN_SHAPE if why.square else ANY)
+                chain.unsized = context, syntax
+            chain.first = chain.last = node
             self._claim(chain, node, "none", node, tokens)
         elif relation == "~" or (chain.distributed and relation == "="):
             subject = chain.first if chain.first and self._is_equation(chain) else left
@@ -151,7 +170,11 @@ class Statements:
             self._claim(chain, *orthogonal_or_independent(left, relation, right), tokens)
         else:
             relation = "=" if relation in (":=", "=:") else relation
-            chain.last = right = context.expression(self._parse(tokens), left.shape)
+            like = ANY if chain.unsized else left.shape
+            chain.last = right = context.expression(self._parse(tokens), like)
+            if chain.unsized:
+                chain.first = left = chain.unsized[0].expression(chain.unsized[1], right.shape)
+                chain.unsized = None
             chain.distributed = False
             same_shape(left, relation, right)
             self._claim(chain, left, relation, right, tokens)
@@ -194,6 +217,9 @@ class Statements:
         return any(n.data.name == name for law in laws for n in law.mean.names | law.variance.names)
 
     def _define(self, chain: Chain, head: Head, tokens: Tokens, value: Node | None = None) -> None:
+        given = [self.notation.find(name) for name in head.arguments]
+        if len(given) == 1 and given[0] and given[0].definition and "_" not in head.name:
+            head = Head(f"{head.name}_{given[0].name}")  # Bias(β̂) is one name
         if value is None:
             symbol = defined(self.context, head, self._parse(tokens))
         else:
@@ -206,35 +232,28 @@ class Statements:
 
     def _bare(self, found: list[Clause], place: int) -> None:
         """An expression with no relation: the next in a chain, or only a mention in a sentence."""
-        clause, context = found[place], self.context
-        mentioned = clause.aside or MENTIONS.match(clause.after)
-        if mentioned or (clause.after[:1] == "," and not clause.leads):
+        clause, previous = found[place], found[place - 1] if place else None
+        dimensions = any(token.value == "×" for token in clause.tokens) and not clause.leads
+        if clause.aside or clause.quoted or dimensions or MENTIONS.match(clause.after):
             return
-        previous = found[place - 1] if place else None
         if clause.leads or (clause.arrow and not clause.before) or CONTINUES.search(clause.before):
             if not (clause.after == "," and place + 1 < len(found) and not found[place + 1].aside):
                 self._link(self.main, "=", clause.tokens)
-        elif LINKS.search(clause.before) and not any(t.value == "×" for t in clause.tokens):
-            chain = self.main
-            if (
-                previous
-                and not previous.relations
-                and not previous.aside
-                and MENTIONS.match(previous.after)
-            ):
-                chain = self._begin(previous, context.expression(self._parse(previous.tokens)))
-            self._link(chain, "=", clause.tokens)
-        elif len(clause.tokens) > 2 and not re.match(r"[a-z]", clause.after):
-            try:
-                node = context.expression(self._parse(clause.tokens), ANY)
-            except AlgebraError:
-                if not re.search(r"\b(?:of|to|by|is|an?|size|dimensions?|in)$", clause.before):
-                    raise
-            else:
-                if not any(other.relations for other in found) and not any(
-                    t.value == "×" for t in clause.tokens
+        elif LINKS.search(clause.before):
+            if previous is None or previous.relations or not MENTIONS.match(previous.after):
+                if previous or not re.search(
+                    "deriv|gradient|mean|varia|expect|trace", clause.before
                 ):
-                    self._claim(self._begin(clause, node), node, "none", node, clause.tokens)
+                    self._link(self.main, "=", clause.tokens)
+            elif not re.search(r"\b(?:of|to|by)$", previous.before):
+                subject = self.context.expression(self._parse(previous.tokens))
+                self._link(self._begin(previous, subject), "=", clause.tokens)
+        elif len(clause.tokens) > 2 and not NAMES_ONLY.search(clause.before):
+            if re.match("[a-z,]", clause.after):
+                return
+            node = self.context.expression(self._parse(clause.tokens))
+            if not any(other.relations for other in found):
+                self._claim(self._begin(clause, node), node, "none", node, clause.tokens)
 
     def _predicate(
         self, found: list[Clause], place: int, chain: Chain | None, done: list[Clause]
@@ -273,6 +292,16 @@ class Statements:
             subject, kind, right = changed, "=", subject
         self._claim(aside, subject, kind, right, clause.tokens)
         return True
+
+
+def _supposed(claim: Claim) -> bool:
+    """Whether a claim after "if" sets an arbitrary vector to zero, as "if Xc = 0" does."""
+    if not isinstance(claim.right, Node) or claim.right.op != "zero":
+        return False
+    vectors = [name.data for name in claim.left.free if name.op == "sym" and name.shape.cols == ONE]
+    vectors = [vector for vector in vectors if vector.shape.rows != ONE]
+    modelled = (v.law or "unknown" in v.traits or v.name in ("beta", "y") for v in vectors)
+    return bool(vectors) and not any(modelled)
 
 
 def _explains(clause: Clause) -> bool:

@@ -93,7 +93,9 @@ def _without_dots(context: Context, terms: list[Node | None], syntax: Syntax) ->
                 raise ReadError(
                     "The terms either side of the dots must differ in one index.", term.span
                 )
-            term = _indexed("sum", counter, *ends.pop(), body).placed(term.span)
+            inner = body.args[0] if body.op == "neg" else body
+            whole = _indexed("sum", counter, *ends.pop(), inner)
+            term = (whole if inner is body else build.neg(whole)).placed(term.span)
         done.append(term)
     if terms[0] is None or terms[-1] is None:
         raise ReadError("Write a term on each side of the dots.", syntax.span)
