@@ -7,11 +7,13 @@ from lsqlab.algebra.errors import AlgebraError, Undefined
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.refuting import balls
 from lsqlab.algebra.refuting.balls import Ball
+from lsqlab.algebra.refuting.degrees import degree
 from lsqlab.algebra.refuting.functions import to_decimal
 from lsqlab.algebra.refuting.indices import free_indices
+from lsqlab.algebra.refuting.moments import varying
 from lsqlab.algebra.refuting.question import Failure, Question
 from lsqlab.algebra.refuting.scope import Scope, Work
-from lsqlab.algebra.tree import Node
+from lsqlab.algebra.tree import MOMENTS, Node, random_names
 from lsqlab.algebra.verdict import Counterexample, Shown
 
 Rows = tuple[tuple[str, ...], ...]
@@ -33,6 +35,9 @@ def counterexample(question: Question, failure: Failure, notation: Notation) -> 
             continue
         spellings = (name.data,) * 2 if name.op == "index" else (name.data.shown, name.data.latex)
         given.append(Shown(*spellings, rows))
+    for name in _skewed(question):
+        law = f"the law of {name.data.shown}", rf"\text{{the law of }} {name.data.latex}"
+        given.append(Shown(*law, (("skewed",),)))
     left, right = _told_apart(*failure.sides)
     results = (
         Shown("left side", r"\text{left side}", left),
@@ -70,6 +75,16 @@ def _told_apart(a: Ball | Undefined, b: Ball | Undefined) -> tuple[Rows, Rows]:
         digits = min(max(digits, hidden * 31 // 100 + 3), 1000)
     left, right = (written(s, digits) if isinstance(s, Ball) else (("undefined",),) for s in (a, b))
     return left, right
+
+
+def _skewed(question: Question) -> list[Node]:
+    """The random names that are not declared normal, if moments past the second are taken."""
+    found = []
+    for node in (node for node in question.parts if node.op in MOMENTS):
+        factors = node.args * 2 if node.op == "Var" else node.args
+        if sum(degree(factor, varying(factor)) or 0 for factor in factors) > 2:
+            found += [name for name in random_names(node) if not name.data.law.normal]
+    return list(dict.fromkeys(found))
 
 
 def _names(question: Question) -> list[Node]:

@@ -253,6 +253,11 @@ def test_indices_said_to_differ_are_kept_apart():
     assert refute(Claim(zero.left, "=", zero.right, unequal=(pair,)), DEFAULT) is None
 
 
+def test_a_counterexample_says_when_it_rests_on_a_law_that_is_not_normal():
+    assert "the law of u = skewed" in str(refuted("E(u_1^4) = 3 sigma^4", SKEWED).counterexample)
+    assert "skewed" not in str(refuted("Var(u) = I", SKEWED).counterexample)
+
+
 def test_stand_ins_are_unrelated_even_with_one_spelling():
     beta = read("beta", DEFAULT)
     one, other = stand_in(beta), stand_in(beta)
