@@ -2,6 +2,7 @@
 
 from lsqlab.algebra import build
 from lsqlab.algebra.proving import Prover, Unprovable
+from lsqlab.algebra.size import ONE
 from lsqlab.algebra.tree import Node
 
 RELATIONS = ("<", "<=", ">", ">=")
@@ -37,4 +38,10 @@ def proves(prover: Prover, left: Node, relation: str, right: Node) -> bool:
             return True
     except Unprovable:
         return False
-    return prover.proves(difference, build.mul(build.transpose(difference), difference))
+    # A projection is its own square, and a form vᵀPv in one is the square of half its gradient.
+    vectors = [v for v in difference.free if v.shape.cols == ONE and not v.is_scalar]
+    gradients = [
+        build.diff(difference, v) for v in sorted(vectors, key=repr) if difference.is_scalar
+    ]
+    roots = [difference, *(build.div(gradient, build.num(2)) for gradient in gradients)]
+    return any(prover.proves(difference, build.mul(build.transpose(b), b)) for b in roots)

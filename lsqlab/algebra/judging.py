@@ -49,11 +49,11 @@ def _relation(claim: Claim, notation: Notation, assuming: Sequence[Equation]) ->
     assert isinstance(right, Node)
     if claim.relation in ("none", ":="):
         claim, left = replace(claim, left=right, relation="="), right
-    undecided = None
+    undecided: AlgebraError | None = None
     try:
         if found := refute(claim, notation, assuming, quick=True):
             return _refuted(claim, found)
-    except Undecided as error:
+    except (Undecided, LimitError) as error:
         undecided = error
     proved = _proves(left, claim, right, notation, assuming)
     if undecided and not proved:
@@ -62,7 +62,7 @@ def _relation(claim: Claim, notation: Notation, assuming: Sequence[Equation]) ->
         try:
             if found := refute(claim, notation, assuming):
                 return _refuted(claim, found)
-        except Undecided:
+        except (Undecided, LimitError):
             if not proved:
                 raise
     return Verdict(Status.CORRECT, PROVED if proved else AGREED, proved)

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from lsqlab import LsqlabError
-from lsqlab.algebra import Task, check_derivation, check_steps
+from lsqlab.algebra import Task, check_derivation, check_steps, preview
 
 ANY_RANK = "X: n x k, any rank; betahat: k vector, unknown; b: k vector"
 LIKELIHOOD = """
@@ -23,6 +23,12 @@ TASKS = {
     "symmetric": partial(Task, goals=("H' = H",)),
     "trace": partial(Task, goals=("tr(H) = p + 1",)),
     "orthogonal": partial(Task, goals=("X'e = 0",)),
+    "response": partial(Task, goals=("y'e = D",), facts=("yhat'e = 0",)),
+    "assumed": partial(
+        Task,
+        goals=("(y - Xb)'(y - Xb) = y'y - b'X'y",),
+        notation="X: n x k, any rank; b: k vector, unknown; assume X'Xb = X'y",
+    ),
     "complement": partial(Task, goals=("(I - H)(I - H) = I - H",), facts=("HH = H",)),
     "deviance": partial(Task, goals=("D = y'(I - H)y",), facts=("HH = H",)),
     "mean of D": partial(
@@ -70,6 +76,8 @@ SHOWN = [
     ("trace", "tr(H) = tr((X'X)^-1 X'X) = tr(I_k) = p + 1"),
     ("orthogonal", "X'e = X'y - X'X(X'X)^-1 X'y = X'y - X'y = 0"),
     ("orthogonal", "X'e = X'(I - H)y = (X' - X'H)y = 0"),
+    ("response", "y'e = (yhat + e)'e = yhat'e + e'e = D"),
+    ("assumed", "(y - Xb)'(y - Xb) = y'y - 2b'X'y + b'X'Xb = y'y - b'X'y"),
     ("complement", "(I - H)(I - H) = I - 2H + HH = I - H"),
     ("deviance", "D = e'e = y'(I - H)'(I - H)y = y'(I - H)y"),
     (
@@ -129,6 +137,8 @@ NOT_SHOWN = [
     ("idempotent", "HH = HHH = H"),
     ("idempotent", "(X'X)^-1 X'X = I ¶ HH = H"),
     ("idempotent", "HH - H = 0"),
+    ("idempotent", "HH = H' = H"),
+    ("assumed", "X'Xb = X'y ¶ (y - Xb)'(y - Xb) = y'y - b'X'y"),
     ("symmetric", "H' = H"),
     ("symmetric", "H' = X(X'X)^-1 X' = H"),
     ("symmetric", "H' = (X(X'X)^-1 X')'"),
@@ -185,3 +195,8 @@ def test_a_bad_task_is_refused(fields):
 def test_without_a_task_the_first_condition_is_given():
     lines = ["X'X betahat = X'y", "X'(y - X betahat) = 0", "X betahat = y"]
     assert check_steps(lines, "betahat: k vector, unknown").first_wrong_line == 3
+
+
+def test_a_preview_leaves_the_size_of_a_bare_identity_open():
+    [line] = preview("sigma^2 I")
+    assert (line.verdict.status, line.verdict.read_as) == ("incomplete", r"\sigma^{2} I")

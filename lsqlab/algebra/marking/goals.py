@@ -7,7 +7,7 @@ from itertools import groupby
 from lsqlab.algebra import build
 from lsqlab.algebra.marking import evidence
 from lsqlab.algebra.marking.argument import Argument, Gap
-from lsqlab.algebra.marking.conditions import has_index, has_sum, has_unknown, parts
+from lsqlab.algebra.marking.conditions import has_index, has_sum, parts
 from lsqlab.algebra.marking.costs import Costs
 from lsqlab.algebra.marking.surface import surface
 from lsqlab.algebra.marking.task import Stated, Task
@@ -17,6 +17,7 @@ from lsqlab.algebra.tree import Node, unfolded
 from lsqlab.algebra.verdict import Status
 
 MOST_WITHOUT_THE_RESULT = Fraction(3, 4)
+_MERE_DRESSING = 3  # so many more nodes, such as a transpose, do not make an expression new
 
 
 @dataclass(frozen=True)
@@ -96,9 +97,9 @@ def _reached(goal: Claim, argument: Argument) -> tuple[Node, ...] | None:
 
 def _is_worked(goal: Claim, ends: tuple[Node, ...], whole: int, argument: Argument) -> bool:
     """Whether there is more than the goal itself, where one step could have reached it."""
-    if goal.relation != "=" or has_unknown(*ends):
-        return bool(argument.derivatives) or _has_other_line(goal, argument)
-    if whole > argument.bound:
+    if goal.relation != "=" or whole > argument.bound:
+        return _has_other_line(goal, argument.accepted, argument.task)
+    if _has_other_line(goal, [s for s in argument.accepted if s.is_condition], argument.task):
         return True
     costs = argument.costs
     light, heavy = sorted(ends, key=lambda end: (_length(end, costs), end.weight))
@@ -108,11 +109,16 @@ def _is_worked(goal: Claim, ends: tuple[Node, ...], whole: int, argument: Argume
     )
 
 
-def _has_other_line(goal: Claim, argument: Argument) -> bool:
-    listed = [goal, *(stated.claim for stated in argument.task.quotable)]
-    looks = {frozenset(map(surface, parts(claim))) for claim in listed}
-    lines = [frozenset(map(surface, parts(step.claim))) for step in argument.accepted]
-    return any(len(line) > 1 and line not in looks for line in lines)
+def _has_other_line(goal: Claim, steps: list[Step], task: Task) -> bool:
+    """Whether some step about the goal's names says more than the task itself does."""
+    listed = [parts(goal), *(parts(s.claim) for s in task.quotable), *task.notation.constraints]
+    looks = {frozenset(map(surface, sides)) for sides in listed}
+    names = frozenset().union(*(side.names for side in parts(goal)))
+    for sides in (parts(step.claim) for step in steps):
+        look = frozenset(map(surface, sides))
+        if len(look) > 1 and look not in looks and any(side.names & names for side in sides):
+            return True
+    return False
 
 
 def _length(node: Node, costs: Costs) -> int:
@@ -132,8 +138,10 @@ def _is_working(line: Node, light: Node, heavy: Node, whole: int, costs: Costs) 
     if whole == 0:
         near, far = surface(unfolded(light)), surface(unfolded(heavy))
         return near == far or surface(unfolded(line)) != near
+    if whole == 1 and costs.key(line) == costs.key(light):
+        return line.weight > light.weight + _MERE_DRESSING
     if whole == 1:
-        return costs.key(line) != costs.key(light) and _length(line, costs) <= _length(heavy, costs)
+        return _length(line, costs) <= _length(heavy, costs)
     return costs.key(line) not in (costs.key(light), costs.key(heavy))
 
 
@@ -174,4 +182,5 @@ def _progress(goal: Claim, whole: int, argument: Argument) -> Fraction:
         left = argument.costs.least(goal, argument.task.limit, lemmas=True)
         done = 0 if left is None else max(whole - len(left), 0)
         return min(Fraction(done, whole), MOST_WITHOUT_THE_RESULT)
-    return Fraction(1, 4) if argument.worked and _has_other_line(goal, argument) else Fraction(0)
+    begun = argument.worked and _has_other_line(goal, argument.accepted, argument.task)
+    return Fraction(1, 4) if begun else Fraction(0)

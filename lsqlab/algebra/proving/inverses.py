@@ -1,4 +1,4 @@
-"""Inverses, roots, pseudoinverses, determinants and ranks of matrix polynomials.
+"""Inverses, roots and pseudoinverses of matrix polynomials.
 
 An inverse that was written is taken to exist; the refuter checks that it does. One that was not
 written is brought in only where it is known to exist.
@@ -27,7 +27,7 @@ class Inverses:
         ring = self.ring
         if size == ONE or not any(word for _, word in poly):
             return scalars.power(ring, poly, -1)
-        factor, poly = self._monic(poly)
+        factor, poly = self.monic(poly)
         definite = definite and scalars.is_nonnegative(ring, factor)
         found = self._of_product(poly, size)
         if found is None and self.cancel:
@@ -36,7 +36,7 @@ class Inverses:
             found = self._new_inverse(poly, size, definite or self.is_definite(poly))
         return ring.product(scalars.power(ring, factor, -1), found)
 
-    def _monic(self, poly: Poly) -> tuple[Poly, Poly]:
+    def monic(self, poly: Poly) -> tuple[Poly, Poly]:
         """A scalar factor and the rest, so that multiples of a matrix share one inverse."""
         ring = self.ring
         factor = P.coefficient(poly, max((word for _, word in poly), key=ring.order))
@@ -47,7 +47,7 @@ class Inverses:
         factor = P.scaled(factor, 1 if min(factor.values()) > 0 else -1)
         return factor, ring.product(poly, scalars.power(ring, factor, -1))
 
-    def _square_factors(self, poly: Poly, size: Size) -> list[str]:
+    def square_factors(self, poly: Poly, size: Size) -> list[str]:
         """A lone word cut into square words; nothing for a sum."""
         if len(poly) != 1:
             return []
@@ -56,7 +56,7 @@ class Inverses:
         return [word[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
     def _of_product(self, poly: Poly, size: Size) -> Poly | None:
-        ring, factors = self.ring, self._square_factors(poly, size)
+        ring, factors = self.ring, self.square_factors(poly, size)
         if len(factors) > 1:
             return ring.product(*(self.inverse(P.of_word(w), size) for w in reversed(factors)))
         if factors and len(factors[0]) == 1:
@@ -93,7 +93,7 @@ class Inverses:
             return True
         return scalars.is_nonzero(self.ring, pivot) if part == ONE else self.is_definite(pivot)
 
-    def _update(self, poly: Poly, definite: bool) -> tuple[Poly, Poly, Poly] | None:
+    def update(self, poly: Poly, definite: bool) -> tuple[Poly, Poly, Poly] | None:
         """A, u and vᵀ, where the matrix is A + uvᵀ and A is known to be positive definite."""
         ring = self.ring
         outer = {word: halves for _, word in poly if (halves := ring.halves(word))}
@@ -109,7 +109,7 @@ class Inverses:
 
     def _by_update(self, poly: Poly, size: Size, definite: bool) -> Poly | None:
         """(A + uvᵀ)⁻¹ = A⁻¹ - A⁻¹uvᵀA⁻¹ / (1 + vᵀA⁻¹u), which leaves only a scalar to invert."""
-        if (update := self._update(poly, definite)) is None:
+        if (update := self.update(poly, definite)) is None:
             return None
         ring, (base, u, v) = self.ring, update
         inverse = self.inverse(base, size, True)
@@ -149,11 +149,11 @@ class Inverses:
             ring.is_gram(word) and scalars.is_nonnegative(ring, factor)
             for word, factor in factors.items()
         ) and any(
-            self._is_injective(word[(len(word) + 1) // 2 :]) and scalars.is_nonzero(ring, factor)
+            self.is_injective(word[(len(word) + 1) // 2 :]) and scalars.is_nonzero(ring, factor)
             for word, factor in factors.items()
         )
 
-    def _is_injective(self, word: str) -> bool:
+    def is_injective(self, word: str) -> bool:
         def injective(char: str) -> bool:
             letter = self.ring.letters[char]
             rows, cols = letter.node.shape
@@ -168,7 +168,7 @@ class Inverses:
         ring, shape = self.ring, Shape(size, size)
         if not any(word for _, word in poly):
             return scalars.power(ring, poly, Fraction(1, 2))
-        factor, rest = self._monic(poly)
+        factor, rest = self.monic(poly)
         if factor != P.constant(1) and scalars.is_nonnegative(ring, factor):
             return ring.product(scalars.power(ring, factor, Fraction(1, 2)), self.root(rest, size))
         if len(poly) == 1 and factor == P.constant(1) and len(word := next(iter(poly))[1]) == 1:  # noqa: SIM102
@@ -205,65 +205,3 @@ class Inverses:
                 difference = P.minus(projection, ring.transposed(projection))
                 self.frames.relate(difference, Shape(rows, rows))
         return plus
-
-    def determinant(self, poly: Poly, size: Size) -> Poly:
-        """The determinant, split over square factors, blocks and updates of rank one."""
-        ring, shape = self.ring, Shape(size, size)
-        if size == ONE or not poly or poly == P.constant(1):
-            return poly
-        factor, rest = self._monic(poly)
-        if factor != P.constant(1) and scalars.is_nonnegative(ring, factor):
-            scale = scalars.exp(ring, ring.product(ring.size(size), scalars.log(ring, factor)))
-            return ring.product(scale, self.determinant(rest, size))
-        words = self._square_factors(poly, size) if factor == P.constant(1) else []
-        if len(words) > 1:
-            return ring.product(*(self.determinant(P.of_word(word), size) for word in words))
-        if words and len(words[0]) == 1 and (inner := ring.letters[words[0]].inverse_of):
-            return scalars.power(ring, self.determinant(inner, size), -1)
-        if set(self.frames.partitions.get(size, ())) == {ONE}:
-            return self._by_cofactors(self.frames.split(poly, shape))
-        if update := self._update(poly, False):
-            base, u, v = update
-            change = P.sum_of([P.constant(1), ring.product(v, self.inverse(base, size, True), u)])
-            return ring.product(self.determinant(base, size), change)
-        atom = self._of_either_side("det", poly, shape)
-        if self.is_definite(poly):
-            ring.atoms[atom].nonnegative = ring.atoms[atom].nonzero = True
-        return P.of_atom(atom)
-
-    def _by_cofactors(self, rows: list[list[Poly]]) -> Poly:
-        total = P.constant(int(not rows))
-        for j, cell in enumerate(rows[0] if rows else []):
-            self.ring.spend(10)
-            minor = self._by_cofactors([row[:j] + row[j + 1 :] for row in rows[1:]])
-            P.accumulate(total, self.ring.product(cell, minor), (-1) ** j)
-        return total
-
-    def rank(self, poly: Poly, shape: Shape) -> Poly:
-        """The rank: of a projection, its trace; with independent columns, their number."""
-        ring = self.ring
-        if not poly:
-            return {}
-        if shape.rows == shape.cols and scalars.is_zero(
-            ring, P.minus(ring.product(poly, poly), poly)
-        ):
-            return ring.trace(poly, shape.rows)
-        if len({word for _, word in poly}) == 1 and any(word for _, word in poly):
-            factor, rest = self._monic(poly)
-            [(_, word)] = rest
-            if scalars.is_nonzero(ring, factor):
-                half = word[(len(word) + 1) // 2 :]
-                if half and ring.is_gram(word):
-                    return self.rank(ring.word(half), ring.shape(half))
-                for side in (word, ring.flipped(word)):
-                    if self._is_injective(side):
-                        return ring.size(ring.shape(side).cols)
-        if shape.rows == shape.cols and self.is_definite(poly):
-            return ring.size(shape.rows)
-        return P.of_atom(self._of_either_side("rank", poly, shape))
-
-    def _of_either_side(self, op: str, poly: Poly, shape: Shape) -> int:
-        """The atom for a function that a matrix shares with its transpose."""
-        sides = (poly, shape), (self.ring.transposed(poly), Shape(shape.cols, shape.rows))
-        least = min(sides, key=lambda side: sorted(side[0].items()))
-        return self.ring.name(build.apply(op, self.ring.tree(*least)))

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from lsqlab.algebra import build
 from lsqlab.algebra.notation import Notation
-from lsqlab.algebra.proving import calculus, entrywise, moments, scalars, sums
+from lsqlab.algebra.proving import calculus, determinants, entrywise, moments, scalars, sums
 from lsqlab.algebra.proving import polynomial as P
 from lsqlab.algebra.proving.facts import ALL, Fact
 from lsqlab.algebra.proving.frames import Frames, partitions_of
@@ -195,9 +195,9 @@ class Prover:
             case "exp":
                 return scalars.exp(ring, self.poly(a))
             case "det":
-                return self.inverses.determinant(self.poly(a), a.shape.rows)
+                return determinants.determinant(self.inverses, self.poly(a), a.shape.rows)
             case "rank":
-                return self.inverses.rank(self.poly(a), a.shape)
+                return determinants.rank(self.inverses, self.poly(a), a.shape)
             case "pinv":
                 return self.inverses.pseudoinverse(self.poly(a), a.shape)
         raise Unprovable

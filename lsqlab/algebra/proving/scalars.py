@@ -39,6 +39,33 @@ def cleared(ring: Ring, poly: Poly) -> Poly:
         poly = ring.product(poly, P.of_atom(atom, ceil(Fraction(depth) / order) * order))
 
 
+def in_lowest_terms(ring: Ring, poly: Poly) -> Poly:
+    """Divide out what can be: with d = 1 - h, the term h/d becomes 1/d - 1."""
+    total: Poly = {}
+    waiting = list(poly.items())
+    while waiting:
+        term, number = waiting.pop()
+        if (rewritten := _divided(ring, term)) is None:
+            P.accumulate(total, {term: number})
+        else:
+            waiting += P.scaled(rewritten, number).items()
+    return total
+
+
+def _divided(ring: Ring, term: P.Term) -> Poly | None:
+    monomial, word = term
+    for below, exponent in monomial:
+        atom = ring.atoms[below]
+        if exponent > -1 or atom.kind != "radical" or atom.order != 1:
+            continue
+        (top, _), number = max(atom.poly.items(), key=lambda item: item[0][0][::-1])
+        if len(top) == 1 and top[0][1] == 1 and dict(monomial).get(top[0][0], 0) >= 1:
+            value = P.sum_of([P.of_atom(below), {(top, ""): number}, P.scaled(atom.poly, -1)])
+            rest = P.times(monomial, P.raised(top, -1))
+            return ring.product({(rest, word): 1 / Fraction(number)}, value)
+    return None
+
+
 def resolved(ring: Ring, poly: Poly) -> Poly:
     """`poly` without the atoms that scalar relations have eliminated."""
     while ring.values and any(atom in ring.values for m, _ in poly for atom, _ in m):

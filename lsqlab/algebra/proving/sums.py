@@ -40,7 +40,7 @@ def indexed_sum(prover: "Prover", node: Node) -> Poly:
             left_out += [end.plus(Size(-i)) for i in range(min(after.constant, _MOST_TERMS + 1))]
             whole = P.sum_of(
                 P.scaled(_along(prover, term, axis, node.shape), number)
-                for term, number in prover.poly(body).items()
+                for term, number in scalars.in_lowest_terms(prover.ring, prover.poly(body)).items()
             )
             return P.minus(whole, _written_out(prover, body, index, left_out))
     count = last.plus(first, -1).plus(ONE)
