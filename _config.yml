@@ -39,6 +39,7 @@ sphinx:
     numfig_format: {figure: Figure %s}
     html_theme_options:
       navbar_persistent: []
+      back_to_top_button: false
       use_fullscreen_button: false
       pygments_light_style: a11y-high-contrast-light
       pygments_dark_style: a11y-high-contrast-dark

@@ -114,6 +114,7 @@ def _packed_numpy() -> Path:
                 unused = {"tests", "f2py", "include", "_examples"} & set(name.split("/"))
                 if not unused and not name.endswith((".pyi", ".a", ".pxd", "/")):
                     archive.writestr(name, whole.read(name))
+        wheel.unlink()
         _compile(folder, "numpy")
 
     return _cached(f"{NUMPY}-{_build_key([])}", pack)

@@ -71,7 +71,7 @@ def test_each_kind_of_fault_is_named_and_fails_every_build(book, capsys):
     faults = {
         "incorrect formula": "$$\nH H = 2 H\n$$",
         "skipped formula": "$$\nH \\heartsuit X = X\n$$",
-        "did not see this formula": "```{math}\nH = 3 H\n```",
+        "did not see this formula": "```{eval-rst}\n.. math:: H = 3 H\n```",
         "gives the number 7.25": "The slope is 7.25.",
         "target not found": "[gone](#nowhere)",
         "no exercise 'absent'": "<!-- exercise: absent -->",

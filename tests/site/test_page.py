@@ -62,7 +62,7 @@ def test_preview_verdict_and_counterexample(visit, violations):
     exercise = box(page, "a-variance")
     exercise.locator("textarea").fill("sigma^2 (H")
     expect(exercise.locator(".lsq-preview mark")).to_be_visible()
-    exercise.locator("textarea").fill("sigma^2 I")
+    exercise.locator("textarea").fill("sigma^2 I_n")
     expect(exercise.locator(".lsq-preview mjx-container")).to_be_visible()
     assert exercise.get_attribute("data-status") is None
 
@@ -151,18 +151,18 @@ def test_runaway_code_is_stopped_and_the_page_goes_on(visit):
     assert page.locator(".lsq-picture").inner_html() != before
 
 
-@pytest.mark.parametrize(
-    "lost", ["worker.js", "lsqlab.zip", "pyodide.asm.wasm", "a-variance.json*"]
-)
-def test_a_checker_that_fails_to_load_says_so_and_can_be_tried_again(visit, lost):
+def test_a_checker_that_fails_to_load_says_so_and_can_be_tried_again(visit):
     page = visit()
-    page.context.route(f"**/{lost}", lambda route: route.fulfill(status=404))
     exercise = box(page, "a-variance")
-    exercise.locator("textarea").fill("sigma^2 H")
-    exercise.get_by_role("button", name="Check").click()
-    expect(exercise.get_by_role("status")).to_contain_text("could not be loaded")
-    expect(exercise.locator("textarea")).to_have_value("sigma^2 H")
-    page.context.unroute(f"**/{lost}")
+    for lost in ("a-variance.json*", "worker.js", "lsqlab.zip", "*.wasm", "python_stdlib.zip"):
+        page.context.unroute_all()
+        page.context.route(f"**/{lost}", lambda route: route.fulfill(status=404))
+        page.reload()
+        exercise.locator("textarea").fill("sigma^2 H")
+        exercise.get_by_role("button", name="Check").click()
+        expect(exercise.get_by_role("status")).to_contain_text("could not be loaded")
+        expect(exercise.locator("textarea")).to_have_value("sigma^2 H")
+    page.context.unroute_all()
     exercise.get_by_role("button", name="Check").click()
     expect(exercise).to_have_attribute("data-status", "correct")
 

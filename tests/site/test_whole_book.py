@@ -36,7 +36,8 @@ CHECK = """async ([site, id, revision, needsNumpy, texts]) => {
     const client = await import(`${site}_static/lsqlab/python.js`);
     const python = needsNumpy ? client.numpyPython : client.plainPython;
     const { show } = await import(`${site}_static/lsqlab/typeset.js`);
-    const [bundle, element] = [await client.fetchBundle(id, revision), document.createElement("div")];
+    const bundle = await client.fetchBundle(id, revision);
+    const element = document.createElement("div");
     const statuses = [];
     for (const text of texts) {
         const reply = await python.ask({ call: "check", bundle, text });

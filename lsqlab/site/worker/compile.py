@@ -15,14 +15,15 @@ def pack(name: str) -> None:
     ZipFile(archive).extractall(UNPACKED)
     sys.path.append(UNPACKED)
     if name == "numpy":
-        import_module("numpy")
-        _rewrite(archive, archive, _imported_from(UNPACKED), optimize=2)
+        for module in ("numpy.ma", "numpy.random"):
+            import_module(module)
+        _rewrite(archive, archive, _imported_from(UNPACKED))
     else:
         import_module("lsqlab.site.bridge").warm_up()
         stdlib = next(entry for entry in sys.path if entry.endswith(".zip"))
         _rewrite(Path(stdlib), OUT / "python_stdlib.zip", _imported_from(stdlib), optimize=2)
         ours = {name for name in ZipFile(archive).namelist() if name.startswith("lsqlab/")}
-        _rewrite(archive, archive, ours | _imported_from(UNPACKED), optimize=0)
+        _rewrite(archive, archive, ours | _imported_from(UNPACKED))
 
 
 def _imported_from(root: str) -> set[str]:
@@ -30,7 +31,7 @@ def _imported_from(root: str) -> set[str]:
     return {file.removeprefix(f"{root}/") for file in files if file.startswith(root)}
 
 
-def _rewrite(source: Path, target: Path, wanted: set[str], optimize: int) -> None:
+def _rewrite(source: Path, target: Path, wanted: set[str], optimize: int = 0) -> None:
     with ZipFile(source) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     with ZipFile(target, "w", ZIP_DEFLATED) as archive:

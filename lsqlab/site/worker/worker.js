@@ -27,6 +27,13 @@ async function start() {
   };
 }
 
+// When its WebAssembly cannot be fetched, Pyodide only logs this warning, and then waits for ever.
+const { warn } = console;
+console.warn = (message, ...rest) => {
+  if (message === "wasm instantiation failed!") self.postMessage({ crash: message });
+  warn(message, ...rest);
+};
+
 start().then(
   () => self.postMessage({}),
   (error) => self.postMessage({ crash: error.message }),

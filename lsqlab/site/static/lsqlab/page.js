@@ -8,3 +8,12 @@ document.querySelectorAll("[data-exercise]").forEach(setUpExercise);
 document.querySelectorAll("[data-figure]").forEach(setUpFigure);
 document.querySelectorAll(".lsq-progress").forEach(setUpProgress);
 typesetPage();
+
+// The theme gives these labels that differ from their text, which defeats voice control.
+for (const control of document.querySelectorAll(".search-button-field, details.hide > summary")) {
+  control.removeAttribute("aria-label");
+}
+for (const button of document.querySelectorAll(".theme-switch-button")) {
+  button.append(Object.assign(document.createElement("span"), { className: "visually-hidden", textContent: button.ariaLabel }));
+  button.removeAttribute("aria-label");
+}
