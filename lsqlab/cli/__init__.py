@@ -6,6 +6,7 @@ heavy inside it. Exit status: 0 all well, 1 something was found wrong, 2 unusabl
 
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from pkgutil import iter_modules
 
 import typer
@@ -26,6 +27,8 @@ def application() -> typer.Typer:
 
 def main() -> None:
     """Run the command, turning a user's mistake into a message and exit status 2."""
+    if isinstance(sys.stdout, TextIOWrapper):  # Not every terminal or pipe can carry β.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         application()(prog_name="lsqlab")
     except (LsqlabError, OSError) as error:

@@ -106,8 +106,9 @@ def judged_in_parts(
         left = []
         for piece in pieces:
             free = [i for i, part in enumerate(parts) if not texts[i] and part.kind in _TELLING]
-            home = next((i for i in free if judged(i, piece).status == Status.CORRECT), None)
-            if home is None:
+            fits = {i: _fit(judged(i, piece)) for i in free}
+            home = max(fits, key=fits.__getitem__, default=None)
+            if home is None or not any(fits[home]):
                 left.append(piece)
             else:
                 texts[home] = piece
@@ -151,12 +152,18 @@ def judged_in_parts(
 _TELLING = ("derivation", "expression", "example", "code")
 
 
+def _fit(found: Feedback) -> tuple[Any, ...]:
+    """How strongly a verdict suggests that the answer was meant for this part."""
+    return found.status == Status.CORRECT, bool(found.advice), found.credit
+
+
 def _best(results: Iterator[Result]) -> Result:
     def merit(result: Result) -> tuple[Any, ...]:
         statuses = [part.status for part in result.parts]
         right = statuses.count(Status.CORRECT)
         advised = any(part.advice for part in result.parts)
-        return right, advised, -statuses.count(Status.INVALID), result.marks
+        faults = statuses.count(Status.INVALID), statuses.count(Status.INCORRECT)
+        return right, advised, -faults[0], -faults[1], result.marks
 
     seen = []
     for result in results:

@@ -3,7 +3,9 @@
 import re
 
 from lsqlab import algebra
+from lsqlab.algebra.errors import UnknownName
 from lsqlab.algebra.reading import read
+from lsqlab.algebra.refuting.given import BadValues
 from lsqlab.errors import LsqlabError
 from lsqlab.exercises.formulas import NAME, outermost
 from lsqlab.exercises.values import Matrix, Values, entries, upright
@@ -13,6 +15,12 @@ MOST_DIGITS = 300
 
 _LAYOUT = ("T", "neg", "mul", "div")  # With one matrix, these leave no matrix work undone.
 _EQUALS = re.compile(r"=|≈|\\approx|<-")
+_ASIDES = re.compile(
+    r"""(?:the\ )?answer(?:\ is|:) | \b(?:about|approximately|roughly)\b
+    | ^\[\d+\](?=\ +[-\d])  # As R prints a vector.
+    | \(?(?:to\ |(?<=[\ (]))\d\ ?(?:d\.?p|s\.?f|decimal\ places?|significant\ figures?)\b\.?\)?""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
 _NUMBER = r"[-+−]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+|/\d+)?"
 _ROW = re.compile(rf"{_NUMBER}(?:(?:\s*,\s*|\s+){_NUMBER})*")
 _ASSIGNMENT = re.compile(rf"\\?\b({NAME})\s*(?::?=|<-)")
@@ -20,7 +28,10 @@ _ASSIGNMENT = re.compile(rf"\\?\b({NAME})\s*(?::?=|<-)")
 
 def read_value(text: str) -> Matrix:
     """A number, vector or matrix."""
-    value = upright(algebra.evaluate(_tidied(text)))
+    try:
+        value = upright(algebra.evaluate(_tidied(text)))
+    except (UnknownName, BadValues) as error:
+        raise LsqlabError("Give the numbers alone, without names, words or units.") from error
     if len(entries(value)) > MOST_ENTRIES:
         raise LsqlabError(f"A value may have at most {MOST_ENTRIES} entries.")
     if any(max(abs(x.numerator), x.denominator) > 10**MOST_DIGITS for x in entries(value)):
@@ -28,15 +39,10 @@ def read_value(text: str) -> Matrix:
     return value
 
 
-def read_answer(text: str) -> Matrix:
-    """The value at the end of ``name = working = value``, or of ``b0 = 1, b1 = 2`` as a vector."""
-    return read_value(_final(text))
-
-
 def undone(text: str) -> str:
     """A request to finish, if the answer leaves matrix arithmetic to the checker."""
     try:
-        nodes = list(read(_tidied(_final(text))).walk())
+        nodes = list(read(_tidied(text)).walk())
     except LsqlabError:
         return ""
     operands = [(node.op, sum(not arg.is_scalar for arg in node.args)) for node in nodes]
@@ -66,13 +72,17 @@ def read_named(text: str, names: tuple[str, ...]) -> Values:
     return {name: values[name] for name in names}
 
 
-def _final(text: str) -> str:
-    """What the answer comes to, without its name or its working."""
-    equations = [_EQUALS.split(item) for item in outermost(text, ",;\n") if item]
-    names = {sides[0].strip() for sides in equations if len(sides) > 1 and sides[0].strip()}
-    if len(names) == len(equations) > 1:
-        return f"[{', '.join(sides[-1].strip('$. ') for sides in equations)}]"
-    return _EQUALS.split(text)[-1]
+def final_value(text: str, form: str) -> str:
+    """What an answer comes to, without its name or working. ``b0 = 1, b1 = 2`` can be a vector."""
+    items = outermost(re.sub(r"\band\b", ",", _ASIDES.sub("", text)), ",;\n")
+    equations = [[side.strip(" $") for side in _EQUALS.split(item)] for item in items if item]
+    named = {sides[0]: sides[-1].rstrip(". $") for sides in equations if sides[0] and sides[1:]}
+    if form == "vector" and len(named) == len(equations) > 1:
+        numbered = len({re.sub(r"\d", "", name) for name in named}) == 1
+        names = sorted(named, key=lambda name: (len(name), name)) if numbered else list(named)
+        if not any(re.search(r"[,;[]|\\begin", value) for value in named.values()):
+            return f"({', '.join(named[name] for name in names)})"
+    return _EQUALS.split(_ASIDES.sub("", text))[-1]
 
 
 def _tidied(text: str) -> str:

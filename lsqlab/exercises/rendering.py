@@ -42,6 +42,8 @@ def _part(feedback: Feedback) -> str:
     sign = "" if neutral else f'<span aria-hidden="true">{SIGNS[feedback.status]}</span> '
     heading = f"<strong>{label}{sign}{feedback.verdict}.</strong>"
     html = [f'<p class="lsq-verdict">{heading} {_text(feedback.message)}</p>']
+    if feedback.details:
+        html.append(f"<ul>{''.join(f'<li>{_text(item)}</li>' for item in feedback.details)}</ul>")
     if feedback.lines:
         rows = "".join(_line(line, feedback) for line in feedback.lines)
         html.append(f'<ol class="lsq-lines">{rows}</ol>')
@@ -49,8 +51,6 @@ def _part(feedback: Feedback) -> str:
         html.append(f"<p>{_marked(feedback.answer, feedback.span)}</p>")
     elif feedback.read_as:
         html.append(f'<p class="lsq-read">Read as {math_span(feedback.read_as)}</p>')
-    if feedback.details:
-        html.append(f"<ul>{''.join(f'<li>{_text(item)}</li>' for item in feedback.details)}</ul>")
     if feedback.counterexample:
         html.append(_counterexample(feedback.counterexample))
     if feedback.advice_html:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from pathlib import Path
 from string import ascii_lowercase
+from unicodedata import normalize
 
 from lsqlab.errors import LsqlabError
 from lsqlab.exercises.draft import Draft, notation_of, positive
@@ -153,7 +154,7 @@ def load(path: str | Path) -> Source:
     if path.stat().st_size > LARGEST_FILE:
         raise ExerciseError(str(path), 1, f"An exercise file is at most {LARGEST_FILE >> 20} MB.")
     try:
-        return _parse(path.read_text(encoding="utf-8-sig"), path)
+        return _parse(normalize("NFC", path.read_text(encoding="utf-8-sig")), path)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise ExerciseError(

@@ -34,6 +34,11 @@ def upright(value: Matrix) -> Matrix:
     return column(value[0]) if len(value) == 1 else value
 
 
+def form_of(value: Matrix) -> str:
+    """Whether this is a number, a vector or a matrix."""
+    return "matrix" if shape(value)[1] > 1 else "vector" if len(value) > 1 else "number"
+
+
 def describe(value: Matrix) -> str:
     """The shape in words."""
     rows, columns = shape(value)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import lsqlab
@@ -82,9 +83,16 @@ def draw_values(rules: list[Rule], key: str, notation: str) -> Values:
 
 def compute_values(script: Passage, values: Values, wanted: Collection[str]) -> Values:
     """Run ``## Compute``, and take those of the `wanted` names that it sets to numbers."""
+    return _computed(script, tuple(values.items()), frozenset(wanted))
+
+
+@lru_cache(maxsize=512)
+def _computed(
+    script: Passage, values: tuple[tuple[str, Matrix], ...], wanted: frozenset[str]
+) -> Values:
     import numpy as np
 
-    given = {name: _native(value) for name, value in plain(values).items()}
+    given = {name: _native(value) for name, value in plain(dict(values)).items()}
     scope = {**given, "np": np, "lsqlab": lsqlab}
     run_script(script, scope)
     computed: Values = {}

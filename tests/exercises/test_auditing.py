@@ -78,14 +78,14 @@ def test_tests_that_a_constant_passes_are_a_fault(made):
         ("unbiased-needs", "choice", ["Every option", "corrupted"]),
     ],
 )
-def test_a_checker_that_accepts_anything_is_caught(monkeypatch, samples, name, kind, caught):
+def test_a_checker_that_accepts_anything_is_caught(monkeypatch, edited, name, kind, caught):
     honest = KINDS[kind]._judge
 
     def lenient(*arguments):
         return replace(honest(*arguments), status=Status.CORRECT)
 
     monkeypatch.setattr(KINDS[kind], "_judge", lenient)
-    found = "\n".join(findings(samples / f"{name}.md"))
+    found = "\n".join(findings(edited(name, "", "")))
     assert [words for words in caught if words not in found] == []
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import pytest
 
+import lsqlab
 from lsqlab import LsqlabError
 from lsqlab.exercises import Exercise, in_process
 
@@ -140,6 +141,12 @@ def test_a_false_step_is_recognised_in_any_spelling(sample):
 def test_one_text_for_several_parts(sample, form, expected):
     exercise = sample("residual-maker")
     assert statuses(exercise.check(form.format(b=exercise.part("b").solution))) == expected
+
+
+def test_an_unlabelled_mistake_goes_to_the_part_that_knows_it():
+    exercise = lsqlab.exercise("estimator-distribution")
+    result = exercise.check(exercise.part("b").wrong[0].answer)
+    assert (statuses(result), result.parts[1].typical) == ("blank incorrect blank", 0)
 
 
 def test_parts_by_name(sample):

@@ -17,7 +17,9 @@ def test_the_generator_is_the_one_that_the_manual_specifies(made):
 
 
 def test_a_published_variant_never_changes(sample):
-    assert "PINNED" in sample("slope-by-hand", 2026).markdown()
+    assert (
+        "| 0 | 1 | 4 | 6 |\n| $y_{i}$ | 9 | 5 | 2 | 8 |" in sample("slope-by-hand", 2026).markdown()
+    )
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from lsqlab.exercises.draft import Draft, positive
 from lsqlab.exercises.kinds.part import WAS_READ, Part, unreadable
 from lsqlab.exercises.prose import code_list
 from lsqlab.exercises.results import Feedback
-from lsqlab.exercises.runner import RunFailed, Runner, default_runner, in_process
+from lsqlab.exercises.runner import RunFailed, Runner, default_runner
 
 # With these, a forbidden name could be put together where it cannot be seen.
 _INDIRECT = ("getattr", "eval", "exec", "vars", "__dict__", "__getattribute__", "attrgetter")
@@ -133,9 +133,6 @@ class Code(Part):
             group="".join(f"{case.label}{sketch(outcome)}" for case, outcome, _ in failed),
             symptoms="" if all(faults) else "".join("x" if fault else "." for fault in faults),
         )
-
-    def _signatures(self, runner: Runner | None = None) -> list[tuple[str, str]]:
-        return super()._signatures(in_process)  # The author's own code needs no process.
 
 
 def _program(text: str) -> str:

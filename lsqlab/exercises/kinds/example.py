@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from lsqlab.algebra.errors import LimitError, Undecided
 from lsqlab.algebra.names import latex_name
 from lsqlab.algebra.verdict import Status
 from lsqlab.errors import LsqlabError
@@ -13,7 +14,7 @@ from lsqlab.exercises.literals import read_named
 from lsqlab.exercises.prose import code_list
 from lsqlab.exercises.results import Feedback
 from lsqlab.exercises.runner import Runner
-from lsqlab.exercises.values import Values, cells, describe, entries, shape, typeset
+from lsqlab.exercises.values import Values, cells, describe, entries, form_of, typeset
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +42,7 @@ class Example(Part):
         answer = draft.raw(draft.answer)
         with draft.answer.blamed():
             model = read_named(answer, find)
-        forms = tuple(_form(*shape(model[name])) for name in find)
+        forms = tuple(form_of(model[name]) for name in find)
         ways = {"vector": "a vector as `(1, 2, 3)`", "matrix": "a matrix as `[[1, 2], [3, 4]]`"}
         how = " and ".join(way for form, way in ways.items() if form in forms)
         lines = code_list([f"{name} = ..." for name in find], " and ")
@@ -69,9 +70,12 @@ class Example(Part):
                     found.append("")
                 else:
                     found.append("" if is_true(claim, values, self.notation) else fault)
+            except (LimitError, Undecided):
+                raise
             except LsqlabError as error:
                 # Later lines may build on this one, so nothing more can be said.
-                return [*found, f"{fault if meaning else 'These values cannot be used.'} {error}"]
+                cause = f"Your example cannot be checked further: {str(error).rstrip('.')}."
+                return [*found, cause]
         return found
 
     def _read(self, text: str) -> Feedback:
@@ -88,13 +92,16 @@ class Example(Part):
             return unreadable(error)
         read_as = _typeset(values)
         for name, form in zip(self.find, self.forms, strict=True):
-            if _RANK[_form(*shape(values[name]))] > _RANK[form]:
+            if _RANK[form_of(values[name])] > _RANK[form]:
                 message = f"{name} should be a {form}, but it is {describe(values[name])}."
                 return Feedback(Status.INCORRECT, message, read_as=read_as, group=read_as)
         if any(x.denominator > 10**40 for value in values.values() for x in entries(value)):
             message = "Roots and the like cannot be checked exactly here. Use fractions."
             return Feedback(Status.INCOMPLETE, message, read_as=read_as, needs_review=True)
-        findings = self.findings(values)
+        try:
+            findings = self.findings(values)
+        except (LimitError, Undecided) as error:  # Too large to judge is not the same as wrong.
+            return unreadable(error)
         if not any(findings):
             message = "Your example has every property asked for."
             return Feedback(Status.CORRECT, message, proved=True, read_as=read_as, group="right")
@@ -110,10 +117,6 @@ class Example(Part):
 
 
 _RANK = {"number": 0, "vector": 1, "matrix": 2}
-
-
-def _form(rows: int, columns: int) -> str:
-    return "matrix" if columns > 1 else "vector" if rows > 1 else "number"
 
 
 def _typeset(values: Values) -> str:

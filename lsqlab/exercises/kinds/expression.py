@@ -1,12 +1,16 @@
 """An expression, right if it equals the reference and uses no forbidden name."""
 
+import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 from lsqlab import algebra
+from lsqlab.algebra.answers import ANY_SQUARE
 from lsqlab.algebra.errors import AlgebraError, ShapeError
 from lsqlab.algebra.printer import latex
 from lsqlab.algebra.reading import read
+from lsqlab.algebra.size import Shape
 from lsqlab.algebra.tree import Node
 from lsqlab.algebra.verdict import Status, Verdict
 from lsqlab.exercises.draft import Draft, whole
@@ -50,7 +54,9 @@ class Expression(Part):
 
     def _read(self, text: str) -> Feedback:
         try:
-            read_as = latex(read(text, algebra.Notation.parse(self.notation)))
+            read_as = latex(self._tree(text, ANY_SQUARE))
+            if not re.search(r"I\s*[_ₙ(]|eye|diag", text):  # Claim no size that was not typed.
+                read_as = read_as.replace("I_{n}", "I")
         except ShapeError as error:  # Readable but wrong, which a preview does not tell.
             read_as = error.read_as
         except AlgebraError as error:
@@ -74,21 +80,24 @@ class Expression(Part):
             group=self._value(text, verdict) if wrong else groups.get(verdict.status, ""),
         )
 
+    def _tree(self, text: str, like: Shape) -> Node:
+        return read(text, algebra.Notation.parse(self.notation), like)
+
     def _value(self, text: str, verdict: Verdict) -> str:
         """What equivalent wrong answers share. One whose shapes clash has only its reading."""
         try:
-            like = read(self.solution, algebra.Notation.parse(self.notation)).shape
-            node = read(text, algebra.Notation.parse(self.notation), like)
+            node = self._tree(text, self._tree(self.solution, ANY_SQUARE).shape)
         except AlgebraError:
             return verdict.read_as
         return identity_of(node, algebra.Notation.parse(self.notation))
 
     def _length(self, text: str) -> int:
         """How many names there are. I and numbers are free, and a power of a matrix adds one."""
-        nodes = read(text, algebra.Notation.parse(self.notation)).walk()
+        nodes = self._tree(text, self._tree(self.solution, ANY_SQUARE).shape).walk()
         return sum(n.op in ("sym", "call") or (n.op == "pow" and not n.is_scalar) for n in nodes)
 
 
+@lru_cache(maxsize=4096)
 def identity(expression: str, notation: algebra.Notation | str) -> str:
     """A text that equivalent expressions share."""
     return algebra.fingerprint(expression, notation) or "".join(expression.split())

@@ -9,7 +9,7 @@ from lsqlab.errors import LsqlabError
 from lsqlab.exercises.draft import Draft
 from lsqlab.exercises.formulas import value_of
 from lsqlab.exercises.kinds.part import WAS_READ, Part, unreadable
-from lsqlab.exercises.literals import read_answer, undone
+from lsqlab.exercises.literals import final_value, read_value, undone
 from lsqlab.exercises.results import Feedback
 from lsqlab.exercises.rounding import Rounding
 from lsqlab.exercises.runner import Runner
@@ -20,6 +20,7 @@ from lsqlab.exercises.values import (
     describe,
     entries,
     entrywise,
+    form_of,
     is_tidy,
     shape,
     typed,
@@ -41,7 +42,9 @@ class Number(Part):
 
     kind = "number"
     SETTINGS = ("round",)
+    PUBLIC = ("form",)
 
+    form: str = "number"
     rounding: str = "exact"
     value: tuple[tuple[str, ...], ...] = ()
 
@@ -64,14 +67,14 @@ class Number(Part):
         draft = replace(
             draft, values={**draft.values, "answer": true}, written={"answer": rule.cells(true)}
         )
-        form = "matrix" if shape(true)[1] > 1 else "vector" if len(true) > 1 else "number"
         return cls._from(
             draft,
             texts[0],
             texts[1:],
+            form=form_of(true),
             rounding=setting.text,
             value=tuple(tuple(map(str, row)) for row in true),
-            instruction=f"{_FORMS[form]} {rule}.",
+            instruction=f"{_FORMS[form_of(true)]} {rule}.",
             model=f"Answer: ${typeset(rule.cells(true))}$",
         )
 
@@ -82,14 +85,14 @@ class Number(Part):
 
     def _read(self, text: str) -> Feedback:
         try:
-            given = read_answer(text)
+            given = read_value(text := final_value(text, self.form))
         except LsqlabError as error:
             return unreadable(error)
         return Feedback(Status.INCOMPLETE, undone(text) or WAS_READ, read_as=typeset(cells(given)))
 
     def _judge(self, text: str, runner: Runner | None) -> Feedback:
         try:
-            given = read_answer(text)
+            given = read_value(text := final_value(text, self.form))
         except LsqlabError as error:
             return unreadable(error)
         rule = Rounding.parse(self.rounding)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from lsqlab.algebra.verdict import Status
@@ -11,7 +12,7 @@ from lsqlab.exercises.draft import Draft, positive
 from lsqlab.exercises.generator import digest
 from lsqlab.exercises.prose import code_list, markdown_html, paragraphs
 from lsqlab.exercises.results import Feedback
-from lsqlab.exercises.runner import Runner
+from lsqlab.exercises.runner import Runner, in_process
 
 LONGEST_ANSWER = 50_000
 WAS_READ = "Your answer was read. This does not say whether it is right."
@@ -94,7 +95,7 @@ class Part:
         if self.withheld:
             return self.preview(text)
         text = _unfenced(text)
-        found = self._signed(text, self._refusal(text) or self._judge(text, runner))
+        found = self._signed(text, self._refusal(text) or self._judged(text, runner))
         if found.status == Status.CORRECT:
             return replace(found, credit=Fraction(1))
         if found.status == Status.INVALID:
@@ -135,18 +136,20 @@ class Part:
         group = digest(f"{found.status} {found.group or ' '.join(text.split())}")[:16]
         return replace(found, label=self.label, answer=text, out_of=self.marks, group=group)
 
-    def _signatures(self, runner: Runner | None = None) -> list[tuple[str, str]]:
-        """The group and symptoms of each typical wrong answer."""
-        found = [self._signed(w.answer, self._judge(w.answer, runner)) for w in self.wrong]
-        return [(feedback.group, feedback.symptoms) for feedback in found]
+    @cached_property
+    def _typical(self) -> dict[str, Feedback]:
+        """The verdicts on the typical wrong answers. The author's own code needs no process."""
+        return {wrong.answer: self._judge(wrong.answer, in_process) for wrong in self.wrong}
+
+    def _judged(self, text: str, runner: Runner | None) -> Feedback:
+        is_typical = self.kind != "code" and any(text == wrong.answer for wrong in self.wrong)
+        return self._typical[text] if is_typical else self._judge(text, runner)
 
     def _advised(self, found: Feedback) -> Feedback:
         """Match by equivalence, or else by symptoms that only one typical answer shows."""
-        if "_known" not in vars(self):
-            vars(self)["_known"] = self._signatures()
-        known = list(enumerate(vars(self)["_known"]))
-        same = [i for i, (group, _) in known if group == found.group]
-        alike = [i for i, (_, symptoms) in known if symptoms and symptoms == found.symptoms]
+        known = [self._signed(wrong.answer, self._typical[wrong.answer]) for wrong in self.wrong]
+        same = [i for i, other in enumerate(known) if other.group == found.group]
+        alike = [i for i, other in enumerate(known) if other.symptoms == found.symptoms != ""]
         if not same and len(alike) != 1:
             return found
         index = (same or alike)[0]
