@@ -1,6 +1,7 @@
 """The assignment file: a title, and exercises with their marks."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from difflib import get_close_matches
 from fractions import Fraction
@@ -104,15 +105,16 @@ def load_assignment(path: str | Path) -> Assignment:
         raise LsqlabError(f"{path}: {error}") from None
 
 
-def read_mark(text: object) -> Fraction:
+def read_mark(text: str) -> Fraction:
     """A mark as people type it.
 
-    >>> [float(read_mark(text)) for text in ("2", " 1.5", "1,5", ".5")]
-    [2.0, 1.5, 1.5, 0.5]
+    >>> [float(read_mark(text)) for text in ("2", " 1.5", "1,5", ".5", "1.5E+00", "１．５")]
+    [2.0, 1.5, 1.5, 0.5, 1.5, 1.5]
     """
-    if not isinstance(text, str) or not re.fullmatch(r"\d{1,6}|\d{0,6}[.,]\d{1,20}", text.strip()):
-        raise LsqlabError(f"{str(text)[:40]!r} is not a mark, such as 2 or 1.5")
-    return Fraction(text.replace(",", "."))
+    typed = unicodedata.normalize("NFKC", text).strip().replace(",", ".")
+    if not re.fullmatch(r"(\d{1,6}\.?|\d{0,6}\.\d{1,20})([eE][+-]?0?\d)?", typed):
+        raise LsqlabError(f"{typed[:40]!r} is not a mark, such as 2 or 1.5")
+    return Fraction(typed)
 
 
 def written(mark: Fraction) -> str:
@@ -181,7 +183,7 @@ def _exercise(item: Any, folder: Path) -> tuple[Source, Fraction]:
         source = find(folder / name)
     else:
         source = find(name, private if private.is_dir() else None)
-    marks = read_mark(item["marks"]) if item.get("marks") else Fraction(source.marks)
+    marks = read_mark(_text(item, "marks", written(source.marks)))
     if marks != rounded(marks) or not marks:
         raise LsqlabError("marks must be above 0, with at most two decimals")
     return source, marks

@@ -41,7 +41,7 @@ def remarks(part: Marked) -> list[str]:
     if mark.value is None:
         said.append(WAITING.get(mark.held, f"A person will look at this ({mark.held})."))
         said.append("" if part.feedback or mark.held in WAITING else mark.message)
-    elif mark.decision and mark.decision.mark is not None:
+    elif mark.decision and mark.decision.share is not None:
         said.append("This mark was given by a person.")
     return [text for text in said if text]
 

@@ -11,6 +11,7 @@ import symtable
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -61,7 +62,8 @@ def with_helpers(answer: str, function: str, before: Sequence[str], after: Seque
             if not inside:
                 needed.setdefault(id(statement), statement)
 
-    gather(function)
+    with suppress(RecursionError):  # then the answer fails for want of a name, and says so
+        gather(function)
     return "\n\n".join([*(statement.text for statement in needed.values()), answer])
 
 

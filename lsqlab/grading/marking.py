@@ -33,9 +33,9 @@ class Hold(StrEnum):
 
 @dataclass(frozen=True)
 class Decision:
-    """What a person entered in the review sheet."""
+    """What a person entered in the review sheet. As a `share`, it follows a change of weights."""
 
-    mark: Fraction | None
+    share: Fraction | None
     comment: str = ""
 
 
@@ -63,8 +63,8 @@ class Mark:
     @property
     def value(self) -> Fraction | None:
         """The mark that counts; None while it is not marked."""
-        if self.decision and self.decision.mark is not None:
-            return self.decision.mark
+        if self.decision and self.decision.share is not None:
+            return rounded(self.decision.share * self.out_of)
         return None if self.held else self.checked
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from lsqlab.errors import LsqlabError
 from lsqlab.grading.assignment import read_mark, written
 from lsqlab.grading.marking import Decision, Hold, Mark, Result
+from lsqlab.grading.paper import plain
 from lsqlab.grading.roster import cell
 from lsqlab.grading.tables import unguarded
 from lsqlab.numeric.sheets import read_sheet, simplified
@@ -64,15 +65,16 @@ def read_review(path: Path | None) -> Review:
 
 
 def _note(review: Review, row: Row) -> None:
-    if row.get("format") not in (None, "", FORMAT):
+    if plain(row.get("format") or FORMAT) != FORMAT:
         raise LsqlabError(f"this lsqlab reads format {FORMAT}, not {row['format']}")
     keys = re.findall(r"\bk[0-9a-f]{16}\b", row["keys"].lower())
     if not keys:
         raise LsqlabError("the row has no keys, so a mark or comment in it applies to nobody")
     mark = read_mark(row["mark"]) if row["mark"] else None
-    if mark is not None and mark > read_mark(row["out of"]):
+    out_of = read_mark(row["out of"])
+    if mark is not None and mark > out_of:
         raise LsqlabError(f"the mark {row['mark']} is more than the {row['out of']} available")
-    decision = Decision(None if mark is None else read_mark(written(mark)), row["comment"])
+    decision = Decision(mark and mark / out_of, row["comment"])
     for key in keys:
         if review.decisions.setdefault(key, decision) != decision:
             raise LsqlabError("an earlier row gives the same answer another mark or comment")
@@ -129,7 +131,7 @@ def _row(group: list[tuple[str, Mark]]) -> Row:
         "checker says": mark.message,
         "suggested": written(mark.checked) if judged else "",
         "out of": written(mark.out_of),
-        "mark": "" if decision.mark is None else written(decision.mark),
+        "mark": "" if decision.share is None else written(decision.share * mark.out_of),
         "comment": decision.comment,
         "students": ", ".join(student for student, _ in group),
         "keys": " ".join(member.keys[0] for _, member in group),

@@ -64,6 +64,12 @@ def test_a_sheet_saved_as_a_workbook_is_read(course, marked):
     assert run()["s3"]["Q6"] == "0.5"
 
 
+def test_a_decision_follows_a_change_in_what_a_question_is_worth(course, marked):
+    run, sheet = marked
+    course.save(sheet, [course.rows(sheet)[1] | {"mark": "6", "out of": "8"}])
+    assert run()["s3"]["Q6"] == "1.5"
+
+
 def test_a_mark_that_cannot_be_applied_stops_the_run_and_loses_nothing(course, marked):
     run, sheet = marked
     rows = course.rows(sheet)
