@@ -8,7 +8,6 @@ import json
 import shutil
 import subprocess
 import sys
-import tarfile
 import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -74,13 +73,10 @@ def npm_package(name: str) -> Path:
     """The folder of a package from npm. None of its scripts is run."""
 
     def fetch(folder: Path) -> None:
-        _run(f"fetch {name}", "npm", "pack", "--ignore-scripts", name, cwd=folder)
-        (archive,) = folder.glob("*.tgz")
-        with tarfile.open(archive) as tar:
-            tar.extractall(folder, filter="data")
-        archive.unlink()
+        options = ["--prefix", ".", "--ignore-scripts", "--no-save", "--no-audit", "--no-fund"]
+        _run(f"fetch {name}", "npm", "install", *options, name, cwd=folder)
 
-    return _cached(name, fetch) / "package"
+    return _cached(f"npm-{name}", fetch) / "node_modules" / name.partition("@")[0]
 
 
 def _packed_checker() -> Path:

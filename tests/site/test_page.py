@@ -62,7 +62,7 @@ def test_preview_verdict_and_counterexample(visit, violations):
     exercise = box(page, "a-variance")
     exercise.locator("textarea").fill("sigma^2 (H")
     expect(exercise.locator(".lsq-preview mark")).to_be_visible()
-    exercise.locator("textarea").fill("sigma^2 I_n")
+    exercise.locator("textarea").fill("sigma^2 I")
     expect(exercise.locator(".lsq-preview mjx-container")).to_be_visible()
     assert exercise.get_attribute("data-status") is None
 
