@@ -11,14 +11,15 @@ from lsqlab.documents.trials import Trial
 class Assumption(NamedTuple):
     """Some notation `lines`, and what they say in `words`.
 
-    They are tried only on a claim that uses the name `about`, if there is one. Where they would
-    hide a usual slip, they are tried only once the document has a formula that matches `sign`.
+    They are tried only on a claim that uses the name `about`, and none of the letters `never`.
+    If they would hide a usual slip, the document must first have a formula that matches `sign`.
     """
 
     words: str
     lines: str
     about: str = ""
     sign: str = ""
+    never: str = ""
 
 
 def _estimator(formula: str) -> str:
@@ -31,17 +32,24 @@ def _errors(variance: str) -> str:
 
 _WEIGHTED = _estimator("(X'WX)^-1 X'W")
 _GENERALISED = _estimator("(X'W^-1 X)^-1 X'W^-1")
-_WEIGHTS = "W: n x n, diagonal, positive definite"
+_LINE = "x: n vector; X := [1 x], full rank"
+_WEIGHTS = "W: n x n, diagonal, positive definite; w_i := W_ii"
 _VARIANCES = {"σ²W⁻¹": "sigma^2 W^-1", "W⁻¹": "W^-1", "σ²W": "sigma^2 W", "W": "W"}
 
+INTERCEPT = Assumption("X has an intercept: a first column of ones", "assume X[:, 0] = 1_n")
 ESTIMATORS = (
     Assumption("β̂ is the weighted estimator", _WEIGHTED, "W"),
     Assumption("β̂ is the estimator with weights W⁻¹", _GENERALISED, "W"),
     Assumption("β̂ is the ridge estimator", _estimator("(X'X + lambda I)^-1 X'"), "lambda"),
 )
 ASSUMPTIONS = (
-    Assumption("X has an intercept: a first column of ones", "assume X[:, 0] = 1_n"),
-    Assumption("the model is a straight line: X = [1 x]", "x: n vector; X := [1_n, x]"),
+    INTERCEPT,
+    Assumption("the model is a straight line: X = [1 x]", _LINE, never="pk"),
+    Assumption("xᵢ is a row", "x_i := X[i, :]", "x"),
+    Assumption("xⱼ is a column of X", "x_j := X[:, j]", "x"),
+    Assumption("eᵢ is a unit vector", "e_i := (I_n)[:, i]", "e"),
+    Assumption("eⱼ is a unit vector", "e_j := (I_k)[:, j]", "e"),
+    Assumption("c has n entries", "c: n vector", "c"),
     Assumption("W is diagonal", _WEIGHTS, "W"),
     *(Assumption(f"Var(ε) = {name}", _errors(text), "W") for name, text in _VARIANCES.items()),
     *ESTIMATORS,
@@ -58,8 +66,6 @@ ASSUMPTIONS = (
         f"{_WEIGHTED}; {_WEIGHTS}; {_errors('sigma^2 W^-1')}",
         "W",
     ),
-    Assumption("k is an index", "k: index", "k"),
-    Assumption("the coefficients are numbered from 1", "count p + 1 from 1", "k"),
     Assumption(
         "X has p columns, not p + 1",
         "X: n x p, full rank",
@@ -85,10 +91,9 @@ def variants(
 ) -> Iterator[tuple[str, Trial]]:
     """The claim under each assumption that could bear on it, with that assumption in words."""
     for each in assumptions:
-        relevant = (
-            not each.about or each.about in trial.written or each.about.lower() in trial.written
-        )
-        if relevant and (not each.sign or each in signed) and (variant := trial.under(each.lines)):
+        about = not each.about or not trial.written.isdisjoint([each.about, each.about.lower()])
+        tried = about and trial.written.isdisjoint(each.never) and (not each.sign or each in signed)
+        if tried and (variant := trial.under(each.lines)):
             yield each.words, variant
 
 

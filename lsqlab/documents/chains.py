@@ -10,6 +10,8 @@ from lsqlab.documents.sources import Token
 
 _CARRIES_ON = re.compile(r"[-+−×/]|\\(times|cdot|pm)\b")
 _LEFT_OPEN = re.compile(r"([-+−×/]|\\(times|cdot|pm))$")
+_REMARK = re.compile(r"\((\W*\w?\W*|[\d.]+|\\[a-z]+|.*(\\times|\\ne|\\le|\\forall|[=<≠×]).*)\)")
+_PREDICATE = re.compile(r"(is|are)\b")
 _SPACING = (Role.ROW, Role.COLUMN, Role.GAP)
 
 
@@ -28,7 +30,7 @@ class Link(NamedTuple):
     @property
     def typed(self) -> str:
         """The link on one line, as its author typed it."""
-        return " ".join(_typed(part) for part in self if part)
+        return " ".join(_typed(part) for part in self if part and part.tokens)
 
 
 @dataclass
@@ -91,10 +93,11 @@ def _is_one_expression(head: Part, between: list[Part], rest: list[Part]) -> boo
         roles = [part.role for part in between]
         indented = Role.ROW in roles and roles[-1] is Role.GAP
         return rest[0].text[0] == "+" or (indented and bool(_CARRIES_ON.match(rest[0].text)))
-    return bool(_CARRIES_ON.match(rest[0].text)) or (
-        any(part.role is Role.ROW for part in between)
-        and [role for role in following if role is not Role.ROW][:1] != [Role.RELATION]
-    )
+    if _CARRIES_ON.match(rest[0].text):
+        return True
+    starts = [role for role in following if role is not Role.ROW][:1] == [Role.RELATION]
+    described = any(part.role is Role.WORDS and _PREDICATE.match(part.text) for part in rest[1:4])
+    return not (starts or described or _REMARK.fullmatch(rest[0].text))
 
 
 def _fused(head: str, tail: str) -> str:
@@ -120,13 +123,10 @@ class _Gathering:
             self._expression(part)
         elif part.role is Role.RELATION:
             self._relation(part)
+        elif part.role is Role.WORDS and self._current and _PREDICATE.match(part.text):
+            self._predicate(self._current, part)
         elif part.role is Role.COLUMN:
-            self._column += 1
-            self._current = (
-                None
-                if self._row_has_link and self._column % 2 == 0 and not self._awaited
-                else self._current
-            )
+            self._next_column()
         elif part.role is Role.ROW:
             self._end_row()
         elif part.role is not Role.GAP:
@@ -156,6 +156,21 @@ class _Gathering:
             self._above[-1] = chain
         self._above[self._column] = self._current = self._latest = chain
         self._row_has_link = self._awaited = True
+
+    def _predicate(self, chain: Chain, words: Part) -> None:
+        """A claim in words: "A is symmetric", or "a and b are independent"."""
+        subject, earlier = chain.last, self.chains[-2] if len(self.chains) > 1 else chain
+        if subject and chain.before.strip() == "and" and earlier.first and not earlier.links:
+            both = f"{earlier.first.text} and {subject.text}"
+            subject = Part(subject.role, both, earlier.first.tokens + subject.tokens)
+        chain.links.append(Link(subject, Part(Role.RELATION, "is", []), words))
+        self._current, self._awaited = None, False
+
+    def _next_column(self) -> None:
+        """In ``a &= b & c &= d``, every second & starts a new equation."""
+        self._column += 1
+        if self._row_has_link and self._column % 2 == 0 and not self._awaited:
+            self._current = None
 
     def _end_row(self) -> None:
         if self._current and not self._current.links and not self._row_has_link:

@@ -9,14 +9,14 @@ from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.reading import DEFAULT
 from lsqlab.documents.assumptions import announced
 from lsqlab.documents.chains import Chain, chains
-from lsqlab.documents.cues import Setting, settings
+from lsqlab.documents.cues import FORMULA, Setting, settings
 from lsqlab.documents.findings import Claim, Outcome
 from lsqlab.documents.layout import Part
 from lsqlab.documents.markdown import markdown_pieces
 from lsqlab.documents.outcomes import Judge
 from lsqlab.documents.pieces import Formula, Heading, Marker, Piece, Prose
 from lsqlab.documents.sources import DocumentError, Kind, Source, text_of, unix_lines
-from lsqlab.documents.statements import statements
+from lsqlab.documents.statements import statements, unequal_indices
 
 _MEANINGS = {
     "given": "An assumption, or an equation to be solved.",
@@ -95,7 +95,7 @@ class Checker:
 
     def _sentence(self, entries: list[Entry], displays_only: bool) -> Iterator[Checked]:
         """The formulas of one sentence. What it defines after "where" is defined first."""
-        mathematics = " ".join(text_of(entry.formula.tokens) for entry in entries)
+        unequal = unequal_indices(" ".join(text_of(entry.formula.tokens) for entry in entries))
         work, faults = [], {}
         for number, (formula, setting, mark, _) in enumerate(entries):
             inline = not formula.displayed
@@ -104,18 +104,14 @@ class Checker:
             except DocumentError as error:
                 found, faults[number] = [], str(error)
             mark = "unchecked" if displays_only and inline else mark
-            work.append(statements(found, setting, inline, mark, mathematics))
-        ahead = {
-            id(statement): self._judge.claims(statement)
-            for made in work
-            for statement in made
-            if self._judge.defines_ahead(statement)
-        }
+            work.append(statements(found, setting, inline, mark, unequal))
+        ahead = self._judge.definitions_ahead([each for made in work for each in made])
         for number, (entry, made) in enumerate(zip(entries, work, strict=True)):
             self._notice(entry, bool(made))
             names = self._judge.names
             self._judge.names = names.copy() if entry.mark == "false" else names
             claims = [c for s in made for c in ahead.get(id(s)) or self._judge.claims(s)]
+            claims.sort(key=lambda claim: claim.line)
             self._judge.names = names
             if number in faults or (not claims and (entry.mark or displays_only)):
                 reason = faults.get(number, "No equation or inequality was found here.")
@@ -127,7 +123,7 @@ class Checker:
         for token in formula.tokens:
             if token.kind is Kind.FAULT:
                 raise DocumentError(f"{token.text[0].upper()}{token.text[1:]}.")
-        adjacent = formula.displayed and setting.before.rstrip()[-1:] in ("", "§")
+        adjacent = formula.displayed and setting.before.rstrip()[-1:] in ("", FORMULA)
         found = chains(formula.tokens, self._carried if adjacent else None)
         self._carried = found[0].last if found and formula.displayed else None
         return found
@@ -149,7 +145,7 @@ def _steps(pieces: Sequence[Piece]) -> Iterator[Marker | Heading | list[Entry]]:
     for piece in pieces:
         if isinstance(piece, Formula):
             entry = Entry(piece, next(places), mark, reason)
-            if sentence and sentence[-1].setting.sentence != entry.setting.sentence:
+            if FORMULA not in entry.setting.before:
                 yield sentence
                 sentence = []
             sentence.append(entry)
@@ -180,8 +176,13 @@ def _marked(claims: list[Claim], mark: str, reason: str) -> list[Claim]:
         reason, mark = "The marker must give a reason: unchecked: REASON.", ""
     elif not mark:
         return claims
-    excused = {"status": Outcome.SKIPPED, "reason": reason or _MEANINGS[mark], "proved": False}
-    return [c if c.counterexample else replace(c, mark=mark, **excused) for c in claims]
+    reason = reason or _MEANINGS[mark]
+    return [
+        claim
+        if claim.counterexample
+        else replace(claim, status=Outcome.SKIPPED, reason=reason, proved=False, mark=mark)
+        for claim in claims
+    ]
 
 
 def _falsehood(claims: list[Claim]) -> list[Claim]:

@@ -10,19 +10,33 @@ from lsqlab.documents.trials import EQUALS, Trial, value_of
 
 _DERIVATIVE = re.compile(r"\\partial|\\nabla|∂|∇|\\frac\s*\{\s*(\\mathrm\s*\{d\}|d)")
 _ZERO = re.compile(r"(\\[a-z]+|[{}\s])*0[{}\s]*(_.*)?")
+_WRITTEN_OUT = re.compile(r"\\begin\s*\{(\w?matrix|array)|I\}*_\{?\d|^(\\left)?[(\[][^()]*,")
 _INDEX = re.compile(r"[ijl]|\\ell")
 
 
 def is_range(chain: Chain) -> bool:
-    """Whether a chain only says which values an index takes, as ``i = 1, …, n`` does."""
+    """Whether a chain only says which values a name takes, as ``i = 1, …, n`` does."""
     sides = [side.text for link in chain.links for side in (link.left, link.right) if side]
     counts = len(sides) == 2 and sides[1] in ("0", "1") and re.fullmatch("[a-z]", sides[0])
-    return any(map(_INDEX.fullmatch, sides)) or bool(counts and chain.is_listed)
+    typed = any(re.match(r"\\mathbb\s*\{?R", side) for side in sides)
+    return typed or any(map(_INDEX.fullmatch, sides)) or bool(counts and chain.is_listed)
 
 
 def is_zero(text: str) -> bool:
     """Whether a side is a zero, in any font."""
     return bool(_ZERO.fullmatch(text))
+
+
+def has_zero(trial: Trial) -> bool:
+    """Whether either side is a zero."""
+    return is_zero(trial.left) or is_zero(trial.right)
+
+
+def states_model(trial: Trial) -> bool:
+    """Whether it gives one observation as a mean, of any form, plus its error."""
+    names = trial.written - {"X", "x", "i", "j", "p", "k", "T"}
+    observed = "_" in trial.left and re.search(r"\+[^+]*(epsilon|ε)\W*_\W*\w\W*$", trial.right)
+    return bool(observed) and names - {"y", "Y", "sigma"} == {"beta", "epsilon"}
 
 
 def sets_derivative_to_zero(chain: Chain) -> bool:
@@ -58,6 +72,20 @@ def gives_data(trial: Trial) -> bool:
     return len(numbers) == 1 and all(isinstance(side, Node) for side in sides)
 
 
+def has_own_sizes(trial: Trial) -> bool:
+    """Whether shapes clash only as a matrix that is written out may clash with one of any size."""
+    written_out = any(map(_WRITTEN_OUT.search, (trial.left, trial.right)))
+    return trial.is_ill_shaped and written_out and bool(trial.written - {"I", "T"})
+
+
+def is_renaming(trial: Trial) -> bool:
+    """Whether a parameter's letter is taken for something of another shape, as W for Wald's."""
+    left, right = (value_of(text, trial.notation) for text in (trial.left, trial.right))
+    if not (isinstance(left, Node) and isinstance(right, Node) and left.op == "sym"):
+        return False
+    return is_parameter(left) and left.shape != right.shape and left not in right.names
+
+
 def is_rounded(trial: Trial) -> bool:
     """Whether it is arithmetic that is right to the last decimal place shown."""
     places = [len(digits) for digits in re.findall(r"\d\.(\d+)", trial.right)]
@@ -80,34 +108,33 @@ def holds_at_estimate(trial: Trial, solving: bool = False) -> bool:
     Two sides that both vanish at β̂ are two forms of one gradient, which must agree everywhere,
     unless the author is `solving` an equation.
     """
-    beta, estimate = (trial.notation.find(name) for name in ("beta", "betahat"))
-    if not (beta and estimate and trial.sides and beta.shape == estimate.shape):
+    swaps, sides = _swaps(trial, ("beta", "betahat")), trial.sides
+    if not (swaps and sides and is_about_parameters(trial)):
         return False
-    unknown, value = build.sym(beta), build.sym(estimate)
-    if not any(unknown in side.walk() for side in trial.sides):
+    if any("diff" in side.ops or degree(side, frozenset(swaps)) not in (0, 1) for side in sides):
         return False
-    if not is_about_parameters(trial) or any("diff" in side.ops for side in trial.sides):
+    left, right = _swapped(sides, swaps)
+    if (left, right) == sides or not trial.holds_between(left, right):
         return False
-    if any(degree(side, frozenset([unknown])) not in (0, 1) for side in trial.sides):
-        return False
-    left, right = (rewrite(s, lambda node: value if node == unknown else node) for s in trial.sides)
-    if not trial.holds_between(left, right):
-        return False
-    zero = is_zero(trial.left) or is_zero(trial.right)
-    return solving or zero or not trial.holds_between(left, build.zero(left.shape))
+    return solving or has_zero(trial) or not trial.holds_between(left, build.zero(left.shape))
 
 
-def is_derivative_at_estimate(trial: Trial) -> bool:
-    """Whether it would be true with β for β̂: a hat is put on as a derivative is set to zero."""
-    beta, estimate = (trial.notation.find(name) for name in ("beta", "betahat"))
-    if not (beta and estimate and trial.sides and beta.shape == estimate.shape):
-        return False
-    unknown, value = build.sym(beta), build.sym(estimate)
-    residual = trial.notation.find("e"), trial.notation.find("epsilon")
-    swaps = {value: unknown}
-    if residual[0] and residual[1] and residual[0].shape == residual[1].shape:
-        swaps[build.sym(residual[0])] = build.sym(residual[1])
-    return trial.holds_between(*(rewrite(s, lambda n: swaps.get(n, n)) for s in trial.sides))
+def holds_without_hats(trial: Trial) -> bool:
+    """Whether it is true with β for β̂: authors add the hat as they set a derivative to zero."""
+    swaps = _swaps(trial, ("betahat", "beta"), ("e", "epsilon"))
+    return trial.sides is not None and trial.holds_between(*_swapped(trial.sides, swaps))
+
+
+def _swaps(trial: Trial, *pairs: tuple[str, str]) -> dict[Node, Node]:
+    """Those pairs of names that the notation has, with one shape."""
+    symbols = [(trial.notation.find(old), trial.notation.find(new)) for old, new in pairs]
+    return {build.sym(a): build.sym(b) for a, b in symbols if a and b and a.shape == b.shape}
+
+
+def _swapped(sides: tuple[Node, Node], swaps: dict[Node, Node]) -> tuple[Node, Node]:
+    """Names replaced where they are written, with no definition opened."""
+    left, right = (rewrite(side, lambda node: swaps.get(node, node)) for side in sides)
+    return left, right
 
 
 def as_declaration(trial: Trial) -> str:

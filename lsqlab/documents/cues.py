@@ -35,8 +35,8 @@ _SUPPOSING = _words(
     (?: (?: (?!\b(?:then|gives?|yields?|gets?|obtain|find|shows?|prove|so(?!\ that)|hence|thus
                    |implies|becomes|follows|reduces|see|note|know)\b) [^,;]
           | ,(?=\s*(?:and|or|i\.e\.|that\ is|so\ that|with)\b) ){0,90}
-        (?: \b(?:that|and|or|form|model|with|where|is|now|instead|also)\b
-          | (?:i\.e\.|that\ is),? | [§:] ) )?
+        (?: \b(?:that|and|or|form|model|with|where|now|instead|also)\b
+          | (?:i\.e\.|that\ is),? | (?:sis|null|aint|tion|model)\ is(?<!solution\ is) | [§:] ) )?
     [\s:(]*$"""
 )
 _LASTING = _words(r"\b(?:suppose|assume|throughout|from\ now\ on)\b")
@@ -45,9 +45,19 @@ _PASSING = _words(r"\b(?:if|when|whenever|at|for|under|as)\s*$")
 _EXPLAINING = _words(r"\b(?:where|with)\ (?:[^,;]{0,40}(?:§,?|and)\ ?)?$")
 _CHOOSING = _words(r"\b(?:for|with|at|under|take|taking|put|putting|set|setting|choos\w+)\s*$")
 _QUALIFYING = _words(
-    r"""^[\s,(]*(?: (?:holds\s+|is\s+true\s+)? (?:only\s+|exactly\s+)?
-    (?:if|iff|when|whenever|unless|provided|under|in\ the\ case)\b )"""
+    r"""^[\s,(]* (?:holds\s+|is\s+true\s+)? (?:only\s+|exactly\s+)?
+    (?:if|iff|when|whenever|unless|provided|under|in\ the\ case)\b (?P<clause>[^,;]*)"""
 )
+_CONDITIONAL = _words(
+    r"\b(?:if|when|whenever|under)\b(?P<clause>(?:(?!\bthen\b)[^,;])*)(?:,|\bthen\b)"
+)
+_USUAL = _words(
+    r"""(?<!not\ )\b(?: full | rank | invertible | non-?singular | exists? | linearly | normal\w*
+    | gauss\w* | uncorrelated | independent | homos[ck]\w* | definite | symmetric | idempotent
+    | diagonal | intercept | constant | (?<!null\ )(?<!reduced\ )model | assumptions?
+    | fixed | known | we | you | one | needed | necessary )\b"""
+)
+_POSING = _words(r"\b(?:solv(?:e|es|ing)|system|solutions?\ (?:of|to))[\s:]*$")
 _DENYING = _words(
     r"""\b(?: not\ (?:\w+\ )?(?:true|the\ case|hold|follow|imply|mean|write|say|conclude|have)
     | (?:cannot|can't|don't|never)\ (?:\w+\ )?(?:write|say|conclude|assume|have)
@@ -136,7 +146,20 @@ class Setting:
     @property
     def qualified(self) -> bool:
         """Whether a condition follows it."""
-        return bool(_QUALIFYING.search(self.after))
+        match = _QUALIFYING.search(self.after)
+        return match is not None and not _USUAL.search(match["clause"])
+
+    @property
+    def condition(self) -> str:
+        """An "if" clause in words that comes before it, unless that is a usual assumption."""
+        clauses = (match["clause"].strip() for match in _CONDITIONAL.finditer(self.before))
+        worded = (c for c in clauses if re.search(r"\b(?!and\b|or\b)[A-Za-z]{2}", c))
+        return next((c.replace(FORMULA, "…") for c in worded if not _USUAL.search(c)), "")
+
+    @property
+    def poses(self) -> bool:
+        """Whether the formula directly follows "solve" or the like."""
+        return bool(_POSING.search(self.before))
 
     @property
     def denies(self) -> bool:

@@ -7,13 +7,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from lsqlab.algebra.errors import UnknownName
 from lsqlab.documents import conditions
-from lsqlab.documents.assumptions import ASSUMPTIONS, ESTIMATORS, Assumption, conventions, variants
+from lsqlab.documents.assumptions import (
+    ASSUMPTIONS,
+    ESTIMATORS,
+    INTERCEPT,
+    Assumption,
+    conventions,
+    variants,
+)
 from lsqlab.documents.chains import Chain
 from lsqlab.documents.cues import Setting
 from lsqlab.documents.trials import EQUALS, Trial
 
 TO_BE_SOLVED = "This is an equation to be solved, and β̂ solves it."
+STATIONARY = "This sets a derivative to zero: it is an equation to be solved."
+CONSEQUENCE = "This follows from an equation that is not claimed in general."
+SOLVING = (TO_BE_SOLVED, STATIONARY, CONSEQUENCE)
 MOST_HYPOTHESES = 6
 
 
@@ -56,27 +67,54 @@ class Premises:
 
 
 class Place(NamedTuple):
-    """Where a link stands. `follows` is the excuse of the equation before its arrow, if any."""
+    """Where a link stands. `follows` is the excuse of the equation before its arrow, if any.
+
+    `follows_value` says that the link before it in the chain was no claim, as in β₁ = β₂ = 0.
+    """
 
     chain: Chain
     setting: Setting
     follows: str
     inline: bool
     first: bool
+    follows_value: bool
 
 
 def supposition(trial: Trial, place: Place) -> str:
     """Why this states a condition, which later claims may rest on; empty if it does not."""
-    setting, named = place.setting, trial.sides and trial.sides[0].meaning is not None
-    if setting.supposes or (setting.chooses and place.inline and not named):
+    setting, has_formula = place.setting, trial.sides and trial.sides[0].meaning is not None
+    if setting.supposes or (setting.chooses and place.inline and not has_formula):
         return "This is a hypothesis or a condition, not a claim."
-    if place.follows == TO_BE_SOLVED and "beta" in trial.written:
+    if _must_hold_at_estimate(trial, place):
         return ""
     if conditions.gives_data(trial):
         return "This gives values for particular data."
-    if conditions.gives_value(trial) and (place.first or not trial.sides[0].ops & {"add", "mul"}):
-        return "This sets or restricts a parameter: it is no identity."
+    bare = trial.sides is not None and conditions.is_parameter(trial.sides[0])
+    if conditions.gives_value(trial) and (place.first or (bare and place.follows_value)):
+        found = variants(trial, [INTERCEPT]) if "X" in trial.written else ()
+        named = "".join(_if(words, variant) for words, variant in found)
+        return named or "This sets or restricts a parameter: it is no identity."
     return ""
+
+
+def _must_hold_at_estimate(trial: Trial, place: Place) -> bool:
+    """Whether this is a step from the normal equations, which β̂ must then satisfy too."""
+    whole = "_" not in trial.left + trial.right
+    plain = trial.written <= {"X", "y", "Y", "beta", "betahat", "H", "I", "T", "e", "yhat"}
+    about_beta = not trial.written.isdisjoint(["beta", "betahat"])
+    return (
+        about_beta
+        and plain
+        and (place.follows == TO_BE_SOLVED or (place.follows == STATIONARY and whole))
+    )
+
+
+def unreadable(trial: Trial, place: Place) -> str:
+    """What there is to say of a claim that cannot be read, beyond the reader's own message."""
+    if conditions.sets_derivative_to_zero(place.chain) and conditions.has_zero(trial):
+        return STATIONARY
+    known = variants(trial, ASSUMPTIONS) if isinstance(trial.reading, UnknownName) else ()
+    return next((f"This holds if {words}." for words, variant in known if variant.holds), "")
 
 
 def excuse(trial: Trial, place: Place, premises: Premises) -> str:
@@ -97,7 +135,13 @@ def _excuses(trial: Trial, place: Place, premises: Premises) -> Iterator[str]:
         yield _if(words, variant)
     for words, variant in variants(trial, ASSUMPTIONS, premises.signed):
         yield _if(words, variant)
-    case = place.setting.case
+    if conditions.has_own_sizes(trial):
+        yield "This is written out for sizes or blocks that the notation does not fix."
+    if conditions.is_renaming(trial):
+        yield "This uses one of the notation's names in another sense."
+    if conditions.states_model(trial):
+        yield "This states a model other than the notation's."
+    case = place.setting.case or place.setting.condition
     if case == "orthonormal" and (orthonormal := trial.under("assume X'X = I")):
         yield _if("X has orthonormal columns", orthonormal)
     elif case:
@@ -111,17 +155,19 @@ def _if(words: str, variant: Trial) -> str:
 def _equation(trial: Trial, place: Place) -> str:
     """Why this is an equation to be solved, or follows from one."""
     chain, solving = place.chain, place.setting.solves or bool(place.follows)
-    zero = conditions.is_zero(trial.left) or conditions.is_zero(trial.right)
+    zero = conditions.has_zero(trial)
     if conditions.holds_at_estimate(trial, solving and len(chain.links) == 1):
         return TO_BE_SOLVED
     if trial.sign == "≟":
         return "This is an equation to be solved or tested."
     if conditions.sets_derivative_to_zero(chain):
-        if zero or conditions.is_derivative_at_estimate(trial):
-            return "This sets a derivative to zero: it is an equation to be solved."
+        if zero or conditions.holds_without_hats(trial):
+            return STATIONARY
         return ""
-    if place.follows and place.follows != TO_BE_SOLVED and (place.first or zero):
-        return "This follows from an equation that is not claimed in general."
+    if place.follows and (place.first or zero) and not _must_hold_at_estimate(trial, place):
+        return CONSEQUENCE
+    if place.setting.poses and conditions.is_about_parameters(trial):
+        return "This is an equation to be solved."
     for words, variant in variants(trial, ESTIMATORS):
         if conditions.holds_at_estimate(variant):
             return f"This is an equation to be solved. β̂ solves it if {words}."

@@ -83,7 +83,7 @@ def _formula(opener: Token, stream: Stream, closer: str, displayed: bool) -> For
         if token.text + text_of(group) == closer and (depth <= 0 or closer != "$"):
             run += [token, *group] if group else []
             return Formula(run, opener.source.text[opener.start : token.end], opener, displayed)
-        if token.text.count("\n") > 1 and closer == "$":
+        if token.text.count("\n") > 1 and closer in _CLOSERS.values():
             break
         depth += (token.text == "{") - (token.text == "}")
         run += [token, *group] if token.kind is not Kind.MARKER else []

@@ -32,13 +32,14 @@ _STANDARD = r"""
 class Macro(NamedTuple):
     """A `body`, and for each argument the token that ends it, or "" for an ordinary one.
 
-    If there is a `default`, the first argument is optional.
+    If there is a `default`, the first argument is optional. `lead` comes before them all.
     """
 
     body: list[Token]
     endings: tuple[str, ...] = ()
     default: list[Token] | None = None
     starred: bool = False
+    lead: str = ""
 
 
 class Macros:
@@ -113,6 +114,7 @@ class Macros:
     def _body(self, macro: Macro, use: Token, stream: Stream) -> list[Token]:
         """What one use of a macro stands for. Its arguments are taken from `stream`."""
         arguments, end = [], use.end
+        stream.skip(macro.lead)
         if macro.starred:
             stream.skip("*")
             stream.option()
@@ -148,14 +150,14 @@ class Macros:
 
     def _def(self, command: Token, stream: Stream) -> None:
         name = text_of(stream.argument())
-        endings: list[str] = []
+        endings = [""]  # the first is what comes before any argument
         while stream.peek() not in ("{", ""):
             text = stream.take().text
             if text.startswith("#"):
                 endings.append("")
-            elif endings and not text.isspace():
+            elif not text.isspace():
                 endings[-1] = text
-        self._macros[name] = Macro(stream.argument(), tuple(endings))
+        self._macros[name] = Macro(stream.argument(), tuple(endings[1:]), lead=endings[0])
 
     def _document_command(self, command: Token, stream: Stream) -> None:
         name, kinds, body = (stream.argument() for _ in range(3))

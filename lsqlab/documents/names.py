@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 from lsqlab.algebra.errors import AlgebraError, UnknownName
+from lsqlab.algebra.names import shown_name
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.reading.definitions import Head
 from lsqlab.algebra.reading.notations import extended
-from lsqlab.algebra.tree import Node, Symbol
+from lsqlab.algebra.size import SCALAR
+from lsqlab.algebra.tree import Node
 from lsqlab.documents.cues import Setting
-from lsqlab.documents.trials import Trial, name_in, symbol_for, value_of
+from lsqlab.documents.trials import Trial, name_in, names_in, symbol_for, value_of
 
 
 class Origin(NamedTuple):
@@ -69,29 +71,22 @@ class Names:
     def reused(self, trial: Trial, setting: Setting) -> Head | None:
         """The name on the left, if an equation that does not hold is giving it a new meaning."""
         head = name_in(trial.left, self.notation)
-        old = head and self.notation.find(head.pattern if head.arguments else head.name)
-        if not head or not old or old.definition is None:
+        symbol = head and self.notation.find(head.pattern if head.arguments else head.name)
+        if not (head and symbol and (old := symbol.definition)):
+            return None
+        if head.name in names_in(trial.right, self.notation):
             return None
         new = symbol_for(head, trial.right, self.notation)
-        if head.name in Trial(trial.right, "=", "0", self.notation).written:
-            return None
-        if not isinstance(new, Symbol) or new.definition is None:
-            rebinds = head.name in self.own or old.definition.is_scalar
-            named = setting.names or trial.sign == ":="
-            return head if isinstance(new, UnknownName) and rebinds and named else None
-        if trial.sign == ":=":
-            return head
-        if head.name not in self.own:
-            return (
-                head
-                if setting.names
-                and old.definition.is_scalar != new.definition.is_scalar
-                and old.definition.is_scalar
-                else None
-            )
+        named = setting.names or trial.sign == ":="
+        if isinstance(new, AlgebraError) or new.definition is None:
+            is_free = head.name in self.own or old.is_scalar
+            return head if named and is_free and isinstance(new, UnknownName) else None
+        if head.name not in self.own:  # the notation's D, say, is being used for a matrix
+            is_matrix = old.is_scalar and not new.definition.is_scalar
+            return head if trial.sign == ":=" or (named and is_matrix) else None
         later = self.own[head.name].section < self._section
-        grown = bool(_ingredients(new.definition) - _ingredients(old.definition))
-        return head if setting.names or grown or (later and new.shape != old.shape) else None
+        grown = _ingredients(new.definition) - _ingredients(old)
+        return head if named or grown or (later and new.shape != old.shape) else None
 
     def mention(self, text: str, setting: Setting, place: str) -> None:
         """Note a name that stands alone, if the prose gives it another sense."""
@@ -99,28 +94,29 @@ class Names:
         symbol = head and self.notation.find(head.name)
         if head and symbol:
             generic = head.name in self.own and setting.generalises
-            if generic or (setting.calls_it_matrix and _is_scalar(symbol) and not head.arguments):
+            miscalled = setting.calls_it_matrix and symbol.shape == SCALAR and not head.arguments
+            if generic or miscalled:
                 self.withdraw(head, place)
 
     def withdraw(self, head: Head, place: str) -> None:
         """Skip the claims that use this name, until it has a meaning again."""
-        self.withdrawn[head.name] = f"{head.name} is used in a new sense from {place} on."
+        name = shown_name(head.name)
+        self.withdrawn[head.name] = f"{name} is used in a new sense from {place} on."
 
-    def lost_in(self, trial: Trial) -> str:
-        """Why a claim cannot be judged, if it uses a withdrawn name."""
-        return next((why for name, why in self.withdrawn.items() if name in trial.written), "")
+    def lost_in(self, text: str) -> str:
+        """Why some mathematics cannot be judged, if it uses a withdrawn name."""
+        written = names_in(text, self.notation) if self.withdrawn else set()
+        return next((why for name, why in self.withdrawn.items() if name in written), "")
 
     def origins(self, trial: Trial) -> str:
         """A note of where the document defined the names in a claim."""
         names = [name for name in self.own if name in trial.written]
-        return "".join(f" {name} is as defined at {self.own[name].place}." for name in names)
+        return "".join(
+            f" {shown_name(name)} is as defined at {self.own[name].place}." for name in names
+        )
 
 
 def _ingredients(node: Node) -> set[str]:
     """The names in a formula beyond those of every linear model, such as W and λ."""
     names = {name.data.name for name in node.names if "size" not in name.data.traits}
     return names - {"X", "y", "beta", "sigma"}
-
-
-def _is_scalar(symbol: Symbol) -> bool:
-    return Node("sym", (), symbol.shape, symbol).is_scalar

@@ -9,7 +9,8 @@ from lsqlab.algebra.reading.definitions import Head
 from lsqlab.algebra.tree import Node
 from lsqlab.documents import conditions
 from lsqlab.documents.chains import Link
-from lsqlab.documents.excuses import Place, Premises, excuse, supposition
+from lsqlab.documents.cues import FORMULA
+from lsqlab.documents.excuses import SOLVING, Place, Premises, excuse, supposition, unreadable
 from lsqlab.documents.findings import Claim, Outcome
 from lsqlab.documents.names import Names
 from lsqlab.documents.statements import Statement
@@ -17,6 +18,8 @@ from lsqlab.documents.trials import EQUALS, Trial, name_in, value_of
 
 _UNCHECKABLE = {
     "≈": "An approximation, or a law that holds only in the limit or under a hypothesis.",
+    "∈": "Membership of a set is not checked.",
+    "→": "A limit or a mapping is not checked.",
     "∝": "A proportionality is not checked.",
 }
 
@@ -31,11 +34,14 @@ class Judge:
     def claims(self, statement: Statement) -> list[Claim]:
         """The outcome of each link."""
         chain = statement.chain
-        follows, self._excuse = self._excuse if chain.arrow else "", ""
-        claims, anchor = [], ""
+        goes_on = self._excuse in SOLVING and statement.setting.before.rstrip().endswith(FORMULA)
+        follows, self._excuse = self._excuse if chain.arrow or goes_on else "", ""
+        claims: list[Claim] = []
+        anchor = ""
         for number, link in enumerate(chain.links):
-            place = Place(chain, statement.setting, follows, statement.inline, number == 0)
-            if link.sign.text not in ("∈", "→"):
+            idle = bool(claims) and claims[-1].status is Outcome.SKIPPED
+            place = Place(chain, statement.setting, follows, statement.inline, number == 0, idle)
+            if not (statement.inline and link.sign.text in ("∈", "→")):
                 claims.append(self._link(link, statement, place, anchor))
             if link.sign.text not in EQUALS:
                 anchor = ""
@@ -46,7 +52,7 @@ class Judge:
     def _link(self, link: Link, statement: Statement, place: Place, anchor: str) -> Claim:
         """`anchor` is an earlier side, equal to this link's left, that could be read."""
         if conditions.is_range(place.chain):
-            return _claim(link, Outcome.SKIPPED, "This gives the range of an index.")
+            return _claim(link, Outcome.SKIPPED, "This gives the range of a name.")
         if link.sign.text in _UNCHECKABLE:
             return _claim(link, Outcome.SKIPPED, _UNCHECKABLE[link.sign.text])
         if not link.left or not link.right:
@@ -55,7 +61,7 @@ class Judge:
         trial = Trial(link.left.text, link.sign.text, link.right.text, notation, statement.unequal)
         if found := self._new_definition(link, trial, place):
             return found
-        if lost := self.names.lost_in(trial):
+        if lost := self.names.lost_in(f"{trial.left} {trial.right}"):
             return _claim(link, Outcome.SKIPPED, lost)
         if statement.judging == "none":
             return self._unjudged(link, trial, place)
@@ -76,7 +82,7 @@ class Judge:
         setting = place.setting
         if trial.sign == "=" and (setting.passes or (place.inline and _is_number(body))):
             return _claim(link, Outcome.SKIPPED, "This gives a value to an undeclared name.")
-        if lost := self.names.lost_in(Trial(body, "=", "0", trial.notation)):
+        if lost := self.names.lost_in(body):
             return _claim(link, Outcome.SKIPPED, lost)
         return self._definition(link, head, body, place)
 
@@ -129,7 +135,7 @@ class Judge:
                 self.premises.suppose(trial, link.typed, place.setting)
         elif trial.fails:
             return self._refuted(link, trial, place)
-        self._excuse = reason or _reason(trial.verdict.message)
+        self._excuse = reason or unreadable(trial, place) or _reason(trial.verdict.message)
         return _claim(link, Outcome.SKIPPED, self._excuse)
 
     def _refuted(self, link: Link, trial: Trial, place: Place) -> Claim:
@@ -142,14 +148,21 @@ class Judge:
         claim = _claim(link, Outcome.INCORRECT, trial.verdict.message + self.names.origins(trial))
         return replace(claim, counterexample=trial.verdict.counterexample)
 
-    def defines_ahead(self, statement: Statement) -> bool:
-        """Whether this follows "where" and can define its name before the name's first use."""
-        left, _, right = statement.chain.links[0]
-        if not (statement.setting.explains and left and right):
-            return False
-        head = name_in(left.text, self.names.notation)
-        free = head and (head.name in self.names.own or self.names.new_name(left.text))
-        return bool(free) and isinstance(value_of(right.text, self.names.notation), Node)
+    def definitions_ahead(self, sentence: list[Statement]) -> dict[int, list[Claim]]:
+        """Settle what a sentence defines after "where". The keys are the statements' ids."""
+        settled, subjects = {}, set()
+        for statement in sentence:
+            left, _, right = statement.chain.links[0]
+            if left and right and left.text not in subjects:
+                subjects.add(left.text)
+                if statement.setting.explains and self._can_define(left.text, right.text):
+                    settled[id(statement)] = self.claims(statement)
+        return settled
+
+    def _can_define(self, left: str, right: str) -> bool:
+        head = name_in(left, self.names.notation)
+        free = head and (head.name in self.names.own or self.names.new_name(left))
+        return bool(free) and isinstance(value_of(right, self.names.notation), Node)
 
 
 def _claim(link: Link, status: Outcome, reason: str = "") -> Claim:

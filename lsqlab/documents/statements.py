@@ -7,6 +7,8 @@ from lsqlab.documents import conditions
 from lsqlab.documents.chains import Chain
 from lsqlab.documents.cues import FORMULA, Setting
 
+Pairs = tuple[tuple[str, str], ...]
+
 _UNEQUAL = re.compile(r"(?<![\\\w])([i-m])\s*(?:\\neq?\b|≠|\\not\s*=)\s*([i-m])\b")
 _JUDGING = {"": "fair", "simulated": "fair", "false": "plain"}
 
@@ -18,18 +20,19 @@ class Statement(NamedTuple):
     setting: Setting
     inline: bool
     judging: str
-    unequal: tuple[tuple[str, str], ...]
+    unequal: Pairs
+
+
+def unequal_indices(mathematics: str) -> Pairs:
+    """The indices that a sentence says are different, as in "for i ≠ j"."""
+    return tuple(dict.fromkeys(_UNEQUAL.findall(mathematics)))
 
 
 def statements(
-    found: list[Chain], setting: Setting, inline: bool, mark: str, sentence: str
+    found: list[Chain], setting: Setting, inline: bool, mark: str, unequal: Pairs
 ) -> list[Statement]:
-    """The statements of one formula. The range of an index that trails a claim is part of it.
-
-    `sentence` is the mathematics of the whole sentence, which may say that i ≠ j.
-    """
+    """The statements of one formula. The range of an index that trails a claim is part of it."""
     claims = [chain for chain in found if not conditions.is_range(chain)] or found
-    unequal = tuple(dict.fromkeys(_UNEQUAL.findall(sentence)))
     made, before = [], ""
     for chain in claims:
         before = f"{before[-200:]} {'then' * bool(chain.arrow)} {chain.before}"

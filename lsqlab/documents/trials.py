@@ -1,13 +1,12 @@
 """One link of a chain, put to `lsqlab.algebra` under a notation."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
 from lsqlab.algebra import build
-from lsqlab.algebra.errors import AlgebraError, ReadError, ShapeError
+from lsqlab.algebra.errors import AlgebraError, ReadError, ShapeError, UnknownName
 from lsqlab.algebra.judging import fault, judge
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.reading import read, read_lines
@@ -21,6 +20,7 @@ from lsqlab.algebra.verdict import Status, Verdict
 from lsqlab.errors import LsqlabError
 
 EQUALS = ("=", ":=", "=:", "≡", "≟")
+_IN_SENTENCES = ("∼", "⫫", "⊥", "is")
 _UPRIGHT = re.compile(r"\\(text|mathrm|operatorname|mbox|rm|mathit|mathsf)")
 _ABBREVIATION = re.compile(r"[A-Z]{3,}|[SM]S|S[xy]{2}|df")
 
@@ -41,20 +41,24 @@ class Trial:
         unequal = tuple((build.index(a), build.index(b)) for a, b in self.unequal)
         try:
             return replace(self._read(), unequal=unequal)
+        except ShapeError as error:
+            return self._strangeness(error) or error
         except AlgebraError as error:
             return error
 
+    def _strangeness(self, clash: ShapeError) -> UnknownName | None:
+        """Shapes say nothing if a name is undeclared, or has subscripts of its own, as cⱼⱼ has."""
+        if "subscripts do not fit" in str(clash):
+            return UnknownName("A name here has subscripts that its declaration does not allow.")
+        sides = [self.left] + [self.right] * (self.sign not in _IN_SENTENCES)
+        values = (value_of(side, self.notation) for side in sides)
+        return next((value for value in values if isinstance(value, UnknownName)), None)
+
     def _read(self) -> Claim:
-        if self.sign in ("∼", "⫫", "⊥"):
-            first, *others = read_lines(
-                [f"{self.left} {self.sign} {self.right}"], self.notation
-            ) or [None]
-            if first and first.error:
-                raise first.error
-            claims = [claim for claim in first.claims if claim.relation != "none"] if first else []
-            if others or len(claims) != 1:
-                raise ReadError("This could not be read as one claim.")
-            return claims[0]
+        if self.sign in _IN_SENTENCES:
+            return _sentence(
+                f"{self.left} {self.sign.removeprefix('is')} {self.right}", self.notation
+            )
         sign = "=" if self.sign in EQUALS else self.sign
         links = read_sides(f"{self.left} {sign} {self.right}", self.notation)
         if len(links) != 1:
@@ -93,12 +97,10 @@ class Trial:
 
     @cached_property
     def written(self) -> set[str]:
-        """The names as they are written, with those that their definitions use."""
-        found = set()
-        with suppress(AlgebraError):
-            tokens = [*scan(self.left, self.notation), *scan(self.right, self.notation)]
-            found = {token.value for token in tokens if token.type == "NAME"}
-        return found | {name.data.name for side in self.sides or () for name in side.names}
+        """The names as they are written, with all but the sizes that their definitions use."""
+        found = names_in(self.left, self.notation) | names_in(self.right, self.notation)
+        used = [name.data for side in self.sides or () for name in side.names]
+        return found | {name.name for name in used if "size" not in name.traits}
 
     def holds_between(self, left: Node, right: Node) -> bool:
         """Whether the same relation is true of other sides."""
@@ -119,12 +121,32 @@ class Trial:
         return replace(self, unequal=tuple(combinations(sorted(free), 2)))
 
 
+def _sentence(text: str, notation: Notation) -> Claim:
+    """The one claim of a line that is more than two expressions and a sign."""
+    claims: list[Claim] = []
+    for reading in read_lines([text], notation):
+        if reading.error:
+            raise reading.error
+        claims += [claim for claim in reading.claims if claim.relation not in ("none", ":=")]
+    if len(claims) != 1:
+        raise ReadError("This could not be read as one claim.")
+    return claims[0]
+
+
 def value_of(text: str, notation: Notation) -> Node | AlgebraError:
     """One side by itself, or why it cannot be read."""
     try:
         return read(text, notation)
     except AlgebraError as error:
         return error
+
+
+def names_in(text: str, notation: Notation) -> set[str]:
+    """The names that are written in `text`, even if it is ill-shaped."""
+    try:
+        return {token.value for token in scan(text, notation) if token.type == "NAME"}
+    except AlgebraError:
+        return set()
 
 
 def name_in(text: str, notation: Notation) -> Head | None:
