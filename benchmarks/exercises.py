@@ -6,6 +6,7 @@ each answer, which is how notebook graders run it. Every answer differs, so that
 
 from collections.abc import Callable
 from pathlib import Path
+from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
@@ -30,7 +31,7 @@ def made(settings: str, sections: str) -> Exercise:
 
 
 def in_kernel(code: str) -> None:
-    with run_kernel() as client:
+    with run_kernel(stderr=DEVNULL) as client:
         test = f"import numpy as np\n{code}\nassert np.isclose({CALL}, 8)"
         client.execute_interactive(test, output_hook=lambda message: None, timeout=60)
 

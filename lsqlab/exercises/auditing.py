@@ -16,6 +16,8 @@ from lsqlab.exercises.runner import in_process
 from lsqlab.exercises.sections import Block, ExerciseError, Passage
 from lsqlab.exercises.source import Source, load
 
+MUTANT_SECONDS = 1
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -155,6 +157,12 @@ class _Trial:
         self.report.checks += 1
         return self.part.check(text, in_process)
 
+    def _passes(self, mutant: str) -> bool:
+        """Whether a corrupted answer is accepted. Corrupted code that loops is not waited for."""
+        self.report.checks += 1
+        found = self.part.check(mutant, lambda request, _: in_process(request, MUTANT_SECONDS))
+        return found.status == Status.CORRECT
+
     def _accepts(self, found: Feedback, section: Passage, what: str) -> bool:
         if found.status != Status.CORRECT:
             lines = [line.number for line in found.lines if line.verdict.status != Status.CORRECT]
@@ -181,10 +189,9 @@ class _Trial:
 
     def _mutations(self, place: Passage) -> None:
         sure, likely = mutants(self.part)
-        for text in sure:
-            if self._check(text).status == Status.CORRECT:
-                self.report.add(place, f"A corrupted answer is accepted: {_quoted(text)}")
-        accepted = [text for text in likely if self._check(text).status == Status.CORRECT]
+        for text in filter(self._passes, sure):
+            self.report.add(place, f"A corrupted answer is accepted: {_quoted(text)}")
+        accepted = list(filter(self._passes, likely))
         if len(likely) > 2 and len(accepted) == len(likely):
             self.report.add(place, f"No corruption is noticed, not even: {_quoted(accepted[0])}")
 
