@@ -10,6 +10,12 @@ LENGTH = 4000
 LINES = 400
 """Lines in a derivation or a notation."""
 
+TOTAL = 40_000
+"""Characters in a derivation."""
+
+DEFINITIONS = 100
+"""New names in a derivation."""
+
 NESTING = 30
 """Brackets inside one another."""
 

@@ -31,7 +31,10 @@ def latex(item: Node | Claim | Distribution) -> str:
     (X^\\top X)^{-1} X^\\top y
     """
     if isinstance(item, Claim):
-        return latex(item.left) + ("" if item.relation == "none" else f" {link(item)}")
+        left = item.left
+        if item.relation == ":=" and left.data.parameters:
+            left = build.call(left.data, *left.data.parameters)
+        return latex(left) + ("" if item.relation == "none" else f" {link(item)}")
     if isinstance(item, Node):
         return _Printer(item).show(item)
     parameters = ", ".join(map(latex, item.parameters))
@@ -140,7 +143,7 @@ class _Printer:
             before = node.args[place - 1]
             callable_ = before.op == "diff" or (before.op == "sym" and before.data.parameters)
             dotted = piece[0].isdigit() or (callable_ and piece.startswith(("(", r"\left(")))
-            dotted = dotted or (before.op == "num" and factor.op == "div")
+            dotted = dotted or (before.op == "num" and piece.startswith(r"\frac"))
             if piece == "0" and not all(other.is_scalar for other in node.args):
                 piece = "0_{1}"  # a bare 0 would be a matrix
             if place == len(node.args) - 1 and piece == "1":

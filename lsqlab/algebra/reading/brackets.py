@@ -85,6 +85,10 @@ def _close(token: Syntax, done: list[Syntax], place: int, words: Vocabulary) -> 
     if token.value == "{" and not inside and done[place - 1].type not in ("FRAC", "SUP", "SUB"):
         del done[place]
         return
+    boxed = token.value == "{" and before.type not in ("SUB", "SUP", "AT", "FUNC", "REL")
+    if boxed and any(inner.type == "REL" for _, inner in outermost(inside)):
+        del done[place]
+        return
     if token.value == "[":
         attached = before.end == opening.start and before.type in ("NAME", "CLOSE", "MEMBER")
         if attached and done[place - 2].type != "SUP" and _are_indices(inside, words):

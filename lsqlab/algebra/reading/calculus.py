@@ -15,11 +15,11 @@ from lsqlab.algebra.tree import Node, stand_in
 _TWO = build.num(2)
 
 
-def is_d(context: Context, item: Syntax, strict: bool = False) -> bool:
-    """Whether this is ∂, ∂² or the d of a derivative. With `strict`, a declared d is not."""
+def is_d(context: Context, item: Syntax) -> bool:
+    """Whether this is ∂, ∂² or the d of a derivative."""
     sign = item.children[0] if item.type == "power" else item
-    if sign.matches("NAME", "d"):
-        return not (strict and ("d" in context.notation or "d" in context.bound))
+    if sign.type == "NAME":
+        return sign.value == "d" or (sign.value == "delta" and "delta" not in context.notation)
     return sign.matches("FUNC", "partial")
 
 

@@ -242,4 +242,5 @@ def _is_name(before: Syntax, word: Syntax, after: Syntax, notation: Notation) ->
     close = before.type in ENDS and word.start - before.end <= 1
     if close and (before.end == word.start or (len(word.value) <= 5 and word.value not in _LONE)):
         return True
-    return bool(get_close_matches(word.value[:30], vocabulary(notation).words, 1, 0.8))
+    names = [name for name in vocabulary(notation).words if len(name) > 3]
+    return word.value not in _LONE and bool(get_close_matches(word.value[:30], names, 1, 0.8))

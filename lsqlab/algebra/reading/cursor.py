@@ -2,6 +2,7 @@
 
 import re
 
+from lsqlab.algebra import limits
 from lsqlab.algebra.reading.syntax import EDGE, Syntax
 from lsqlab.algebra.reading.vocabulary import Vocabulary
 
@@ -43,6 +44,7 @@ class Cursor:
         depth = 0
         for bracket in _PAIRS[opening].finditer(self.text, start):
             depth += 1 if bracket[0] == opening else -1
+            limits.within(depth, limits.NESTING, "brackets inside one another", bracket.span())
             if depth == 0:
                 return start, bracket.end()
         return start, len(self.text)

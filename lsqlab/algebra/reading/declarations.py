@@ -130,6 +130,8 @@ class Source:
             raise ReadError(f"“{left}” is not a property. Put a list of entries in brackets.")
         old = self._current(head, number)
         new = Declaration(replace(head, name=old.head.name), number, traits=traits, definition=body)
+        if old.sides and "any rank" not in traits:
+            new = replace(new, traits=traits | (old.traits & {"full rank"}))
         if old.line:
             new = replace(new, sides=old.sides, traits=traits | old.traits, law=old.law)
         self._put(new)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from lsqlab.algebra import build, limits
 from lsqlab.algebra.errors import AlgebraError, ReadError
 from lsqlab.algebra.names import latex_name, parts, shown_name
+from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.reading.atoms import named
 from lsqlab.algebra.reading.context import ANY, Context
 from lsqlab.algebra.reading.scanning import after_atom, spelling
@@ -103,15 +104,20 @@ def defined(
 ) -> Symbol:
     """The symbol for ``head := body``. A new parameter has the first shape that makes sense."""
     new = [name for name in head.arguments if named(context, name.removesuffix("^2")) is None]
-    shapes = [SCALAR]
-    if new and (design := context.notation.find("X")):
-        shapes = [Shape(design.shape.cols, ONE), SCALAR, Shape(design.shape.rows, ONE)]
+    shapes = likely_shapes(context.notation) if new else [SCALAR]
     for shape in shapes[:-1]:
         try:
             return _defined(context.afresh(), head, body, like, traits, dict.fromkeys(new, shape))
         except AlgebraError:
             continue
     return _defined(context, head, body, like, traits, dict.fromkeys(new, shapes[-1]))
+
+
+def likely_shapes(notation: Notation) -> list[Shape]:
+    """The shapes that a letter may have if it is not declared: that of β first."""
+    if (design := notation.find("X")) is None:
+        return [SCALAR]
+    return [Shape(design.shape.cols, ONE), SCALAR, Shape(design.shape.rows, ONE)]
 
 
 def _defined(

@@ -96,7 +96,8 @@ def subscript(cursor: Cursor, run: str, start: int) -> int:
     if accent := next((accent for accent in ACCENTS if run.startswith(accent)), None):
         cursor.tokens[-1] = Syntax("SUFFIX", accent, start - 1, start + len(accent))
         return start + len(accent)
-    starts = (run[:length] for length in range(min(len(run), 20), 0, -1))
+    lengths = [len(run)] if run.isdigit() else range(min(len(run), 20), 0, -1)
+    starts = (run[:length] for length in lengths)
     declared = next((below for below in starts if f"{base}_{below}" in words.notation), "")
     if declared and not words.is_index(declared):
         pieces = [declared]

@@ -48,9 +48,12 @@ def read_lines(
     2 ['=']
     3 ['=']
     """
-    if len(lines) > limits.LINES:
-        error = LimitError(f"This is past the limit of {limits.LINES} lines.")
-        return (Reading(limits.LINES + 1, lines[limits.LINES], "", (), error),)
+    for number, total in enumerate(accumulate(map(len, lines)), 1):
+        try:
+            limits.within(number, limits.LINES, "lines")
+            limits.within(total, limits.TOTAL, "characters in all")
+        except LimitError as error:
+            return (Reading(number, lines[number - 1][: limits.LENGTH], "", (), error),)
     statements = Statements(notation, start)
     cleaned = _cleaned(lines)
     readings: list[Reading] = []

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from lsqlab.algebra import build, limits
+from lsqlab.algebra import build
 from lsqlab.algebra.errors import AlgebraError, ReadError, ShapeError
 from lsqlab.algebra.names import parts
 from lsqlab.algebra.notation import Notation
@@ -81,8 +81,10 @@ class _Builder(Mapping[str, Symbol]):
         declaration = self.source.names[name]
         self.waiting.append(name)
         try:
-            limits.within(len(self.waiting), 12, "names used before they are declared")
             self.built[name] = self._symbol(declaration)
+        except RecursionError:
+            late = ReadError("Too many names are used before they are declared")
+            raise line_error(late, declaration.line) from None
         except AlgebraError as error:
             if declaration.line:
                 raise line_error(error, declaration.line) from None

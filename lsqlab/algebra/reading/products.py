@@ -28,6 +28,9 @@ def _product(context: Context, syntax: Syntax, like: Shape | None) -> Node:
     place = 0
     while place < len(items):
         item, place = items[place], place + 1
+        if item.type == "NUMBER" and place > 1 and items[place - 2].type == "NUMBER":
+            both = items[place - 2].start, item.end
+            raise ReadError("Two numbers stand side by side: join them, or put * between.", both)
         if item.type != "OP":
             factors.append(item)
             continue
@@ -180,6 +183,8 @@ def _binary(context: Context, syntax: Syntax, like: Shape | None) -> Node:
         return build.mul(a, build.transpose(b))
     if operator.value in ("@", "·"):
         return matrix_product(context, a, b, left.type != "group")
+    if operator.value == "./" and b.is_scalar:
+        return build.div(a, b)
     return _entrywise(context, a, build.epow(b, build.num(-1)) if operator.value == "./" else b)
 
 

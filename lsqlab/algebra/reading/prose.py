@@ -4,6 +4,7 @@ import re
 
 from lsqlab.algebra import build
 from lsqlab.algebra.errors import ReadError
+from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.reading.clauses import Clause
 from lsqlab.algebra.reading.context import Context
 from lsqlab.algebra.reading.sums import position
@@ -26,6 +27,7 @@ GENERAL = re.compile(r"\b(?:any|all|every|arbitrary|constant|fixed|general)(?: [
 NAMES_ONLY = re.compile(r"\b(?:of|to|by|an?|size|dimensions?|in|mean|variance|matrix|is the)$")
 """Before an expression at the end of a sentence that starts no chain."""
 
+OTHER_SUBJECT = re.compile("deriv|gradient|mean|varia|expect|trace")
 SUPPOSES = re.compile(r"\b(?:if|iff|suppose|supposing)(?: that)?$")
 DEFINES = re.compile(r"\b(?:where|let|define)$")
 MENTIONS = re.compile(
@@ -60,6 +62,15 @@ _PREDICATES = {
     "symmetric": rf"{_IS} symmetric",
 }
 _RELATED = "(independent|uncorrelated|orthogonal)"
+
+
+def sets_the_problem(notation: Notation, clause: Clause) -> bool:
+    """Whether a clause only says what is sought, as "β̂ = argmin S" does of an unknown β̂."""
+    tokens = clause.tokens
+    symbol = notation.find(tokens[0].value)
+    if symbol and "unknown" in symbol.traits and len(clause.relations) == 1 and tokens[2:]:
+        return tokens[1].type == "REL" and tokens[2].matches("FUNC", "min")
+    return tokens[0].matches("FUNC", "min") and not clause.relations
 
 
 def predicate(found: list[Clause], place: int) -> tuple[str, list[Clause]] | None:

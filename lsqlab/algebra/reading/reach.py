@@ -34,6 +34,9 @@ def applied(context: Context, items: Sequence[Syntax]) -> list[Syntax]:
             continue
         elif head.type == "FUNC" and not (head.value == "partial" and item.type != "subscript"):
             _operate(context, item, head, done)
+        elif done and _is_capital_d(context, item):
+            operator = branch("subscript", [head.standing("FUNC", "grad"), *item.children[1:]])
+            _operate(context, operator, operator.children[0], done)
         elif head.type == "NAME" and done and _is_called(context, item, head, done[-1]):
             done[-1] = _under_scripts(item, done[-1])
         elif item.type in ("fraction", "group") and (
@@ -47,9 +50,15 @@ def applied(context: Context, items: Sequence[Syntax]) -> list[Syntax]:
     return done[::-1]
 
 
+def _is_capital_d(context: Context, item: Syntax) -> bool:
+    """Whether this is the D_β of D_β f."""
+    plain = item.type == "subscript" and item.children[0].matches("NAME", "D")
+    return plain and bare(item.children[-1]).matches("NAME", "beta")
+
+
 def _is_numerator(context: Context, sign: Syntax, done: list[Syntax]) -> bool:
     """If `sign` starts ∂f/∂a, put that derivative in its place."""
-    rest = done[::-1]
+    rest = done[:-200:-1]
     slash = next((at for at, item in enumerate(rest) if item.matches("OP", "/")), len(rest))
     below = rest[slash + 1 :]
     bracketed = bool(below) and below[0].type == "group" and len(below[0].children) == 3
@@ -88,6 +97,8 @@ def _rest(context: Context, operator: Syntax, done: list[Syntax], count: int = 0
 
 def _operate(context: Context, item: Syntax, head: Syntax, done: list[Syntax]) -> None:
     """Join a function or an operator to what follows it."""
+    if head.value == "min":
+        raise ReadError("A minimum or a maximum cannot be checked: write an inequality.", head.span)
     bracket = core(done[-1]) if done else head
     called = bracket.type == "group" and bracket.children[0].value in "({["
     word = context.text[head.start : head.end].strip("{}").isalpha() and head.end - head.start > 1

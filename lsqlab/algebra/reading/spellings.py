@@ -115,6 +115,8 @@ WORD    for     ∀ \forall
 WORD    because ∵ \because
 GAP     gap     $ $$ \( \) \[ \] \quad \qquad \hfill
 STOP    .       . ? ∎ □ ■ ✓ ✔ \qed \square \blacksquare \Box \checkmark \qedhere \item \par
+STOP    ,       <-- ← ⟵ \leftarrow \longleftarrow
+FUNC    min     \min \max \arg \argmin \argmax
 FRAC    /       \frac \dfrac \tfrac \cfrac \nicefrac \sfrac
 FRAC    d       \pdv \dv
 ACCENT  hat     \hat \widehat
@@ -148,6 +150,7 @@ FUNCTIONS = {
 . exp       exp Exp
 . sqrt      sqrt Sqrt
 . sqrtm     sqrtm
+. min       min max argmin argmax
 . total     total
 . chol      chol
 . chol2inv  chol2inv

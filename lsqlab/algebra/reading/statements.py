@@ -4,14 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lsqlab.algebra import build
-from lsqlab.algebra.errors import ReadError, ShapeError, UnknownName
+from lsqlab.algebra import build, limits
+from lsqlab.algebra.errors import ReadError, UnknownName
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.printer import OPEN_SHAPE
 from lsqlab.algebra.reading.clauses import Clause, clauses
 from lsqlab.algebra.reading.context import ANY, Context, Unsized
-from lsqlab.algebra.reading.definitions import Head, defined, head_of, new_symbol
+from lsqlab.algebra.reading.definitions import Head, defined, new_symbol
 from lsqlab.algebra.reading.expressions import first_side, same_shape
+from lsqlab.algebra.reading.introductions import arbitrary_vectors, new_name
 from lsqlab.algebra.reading.laws import distribution, with_parameters
 from lsqlab.algebra.reading.notations import extended
 from lsqlab.algebra.reading.prose import (
@@ -22,10 +23,12 @@ from lsqlab.algebra.reading.prose import (
     LINKS,
     MENTIONS,
     NAMES_ONLY,
+    OTHER_SUBJECT,
     SUPPOSES,
     conditions,
     orthogonal_or_independent,
     predicate,
+    sets_the_problem,
 )
 from lsqlab.algebra.reading.scanning import dialect, scan
 from lsqlab.algebra.reading.syntax import Syntax, parse, split
@@ -51,7 +54,8 @@ class Statements:
     def __init__(self, notation: Notation, start: Node | None) -> None:
         self.notation = notation
         self.main = Chain(0, start)
-        self.chains = 0
+        self.chains = self.definitions = 0
+        self.arbitrary: set[str] = set()
         self.arrow = ""  # of a line that holds nothing else
         self.claims: list[Claim] = []
         self.context = Context("", notation)
@@ -65,7 +69,11 @@ class Statements:
             notation = self.notation
             tokens = scan(text, notation, prose=True)
             self.context = Context(text, notation, dialect(text, notation))
-            found, self.unequal = conditions(self.context, clauses(tokens, text, notation))
+            found = clauses(tokens, text, notation)
+            self.notation = arbitrary_vectors(self.context, found, self.arbitrary)
+            if notation is not self.notation:
+                continue
+            found, self.unequal = conditions(self.context, found)
             if not found and not done:
                 self.arrow = next((t.value for t in tokens if t.type == "ARROW"), self.arrow)
             for place in sorted(range(len(found)), key=lambda at: not _explains(found[at])):
@@ -78,7 +86,7 @@ class Statements:
 
     def _clause(self, found: list[Clause], place: int, done: list[Clause]) -> None:
         clause = found[place]
-        if ANNOUNCES.search(clause.before):
+        if ANNOUNCES.search(clause.before) or sets_the_problem(self.notation, clause):
             return
         count = len(self.claims)
         try:
@@ -129,7 +137,7 @@ class Statements:
                 )
         if not sides[0]:
             chain = self.main
-        elif (head := self._new_name(clause, sides[0], relations[0])) is not None:
+        elif (head := new_name(self.context, clause, sides[0], relations[0])) is not None:
             chain = self._begin(clause, None)
             self._define(chain, head, sides[1])
             sides, relations = sides[1:], relations[1:]
@@ -140,7 +148,7 @@ class Statements:
             chain.first = chain.last = first_side(self.context, sides[0], other)
         for place, relation in enumerate(relations):
             if relation.value == "=:" and (
-                head := self._new_name(clause, sides[place + 1], relation)
+                head := new_name(self.context, clause, sides[place + 1], relation)
             ):
                 self._define(chain, head, sides[place] or sides[place + 1], chain.last)
             elif relation.value != "in":
@@ -184,39 +192,9 @@ class Statements:
             c.relation in ("=", ":=", "none", "~") for c in self.claims if c.chain == chain.number
         )
 
-    def _new_name(self, clause: Clause, tokens: Tokens, relation: Syntax) -> Head | None:
-        """The name that is being defined, if `tokens` are one and not the start of a claim."""
-        head = head_of(tokens, self.context.text) if relation.value in ("=", ":=", "=:") else None
-        if (
-            head is None
-            or (head.name.startswith("M_") and head.arguments)
-            or head.name in ("I", "1")
-        ):
-            return None
-        explicit = relation.value != "=" or bool(re.search(r"\b(?:let|define)$", clause.before))
-        old = self.notation.find(head.name)
-        if old is not None and not head.arguments:
-            known = old.definition or old.law or old.traits & {"unknown", "size"}
-            return head if explicit and not known and not self._is_used(old.name) else None
-        try:
-            node = self.context.afresh().expression(self._parse(tokens))
-        except UnknownName:
-            product = len(head.name) == 2 and any(letter in self.notation for letter in head.name)
-            product = product and head.name.isalpha() and len(set(head.name)) == 2
-            return head if explicit or not (product or (old and old.definition is None)) else None
-        except ShapeError:
-            return head if explicit or (old and old.definition and head.arguments) else None
-        except ReadError:
-            return head if explicit or not head.arguments else None
-        scaled = old is not None and old.definition and node.op == "mul" and node.args[0].is_scalar
-        return head if scaled and "beta" in head.arguments and node.args[0].ops & {"T"} else None
-
-    def _is_used(self, name: str) -> bool:
-        """Whether a primitive is part of the model, so that a second meaning would confuse."""
-        laws = (symbol.law for symbol in self.notation.symbols.values() if symbol.law)
-        return any(n.data.name == name for law in laws for n in law.mean.names | law.variance.names)
-
     def _define(self, chain: Chain, head: Head, tokens: Tokens, value: Node | None = None) -> None:
+        self.definitions += 1
+        limits.within(self.definitions, limits.DEFINITIONS, "new names", tokens[0].span)
         given = [self.notation.find(name) for name in head.arguments]
         if len(given) == 1 and given[0] and given[0].definition and "_" not in head.name:
             head = Head(f"{head.name}_{given[0].name}")  # Bias(β̂) is one name
@@ -241,9 +219,7 @@ class Statements:
                 self._link(self.main, "=", clause.tokens)
         elif LINKS.search(clause.before):
             if previous is None or previous.relations or not MENTIONS.match(previous.after):
-                if previous or not re.search(
-                    "deriv|gradient|mean|varia|expect|trace", clause.before
-                ):
+                if previous or not OTHER_SUBJECT.search(clause.before):
                     self._link(self.main, "=", clause.tokens)
             elif not re.search(r"\b(?:of|to|by)$", previous.before):
                 subject = self.context.expression(self._parse(previous.tokens))
