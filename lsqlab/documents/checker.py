@@ -18,6 +18,7 @@ from lsqlab.documents.pieces import Formula, Heading, Marker, Piece, Prose
 from lsqlab.documents.sources import DocumentError, Kind, Source, text_of, unix_lines
 from lsqlab.documents.statements import statements, unequal_indices
 
+MOST_IN_A_FORMULA = 10_000
 _MEANINGS = {
     "given": "An assumption, or an equation to be solved.",
     "simulated": "Left to the simulation that follows.",
@@ -120,6 +121,8 @@ class Checker:
                 yield entry.formula, _marked(claims, entry.mark, entry.reason)
 
     def _chains(self, formula: Formula, setting: Setting) -> list[Chain]:
+        if len(formula.tokens) > MOST_IN_A_FORMULA:
+            raise DocumentError(f"This is past the limit of {MOST_IN_A_FORMULA:,} symbols.")
         for token in formula.tokens:
             if token.kind is Kind.FAULT:
                 raise DocumentError(f"{token.text[0].upper()}{token.text[1:]}.")

@@ -34,6 +34,11 @@ class Judge:
     def claims(self, statement: Statement) -> list[Claim]:
         """The outcome of each link."""
         chain = statement.chain
+        if conditions.is_range(chain):
+            links = [link for link in chain.links if link.sign.text != "∈"]
+            return [
+                _claim(link, Outcome.SKIPPED, "This gives a range of values.") for link in links
+            ]
         goes_on = self._excuse in SOLVING and statement.setting.before.rstrip().endswith(FORMULA)
         follows, self._excuse = self._excuse if chain.arrow or goes_on else "", ""
         claims: list[Claim] = []
@@ -51,8 +56,6 @@ class Judge:
 
     def _link(self, link: Link, statement: Statement, place: Place, anchor: str) -> Claim:
         """`anchor` is an earlier side, equal to this link's left, that could be read."""
-        if conditions.is_range(place.chain):
-            return _claim(link, Outcome.SKIPPED, "This gives the range of a name.")
         if link.sign.text in _UNCHECKABLE:
             return _claim(link, Outcome.SKIPPED, _UNCHECKABLE[link.sign.text])
         if not link.left or not link.right:

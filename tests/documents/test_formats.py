@@ -142,6 +142,11 @@ def test_a_formula_left_open_is_reported_and_hides_no_more(verify, name, opener)
     assert outcomes(claims) == [(1, "skipped"), (3, "incorrect")]
 
 
+def test_a_formula_past_the_limit_is_skipped_whole(verify):
+    [claim] = verify("$H" + " = H" * 3000 + "$")
+    assert (claim.status, claim.reason) == ("skipped", "This is past the limit of 10,000 symbols.")
+
+
 def test_a_bracket_left_open_spoils_one_row(verify):
     claims = verify("\\begin{align}HX &= (X \\\\\n &= X \\\\\n &= 2X\\end{align}")
     assert outcomes(claims) == [(1, "skipped"), (2, "skipped"), (3, "incorrect")]

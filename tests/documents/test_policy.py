@@ -141,7 +141,7 @@ For a diagonal matrix $D$, $\operatorname{tr}(DH) = 0$  >> new sense
 $A = H$. ¶ For any matrix $A$, $A'A = AA'$  >> new sense
 $\text{Bias}(\hat\beta) = 0$  >> not a name
 $\text{sum of squares} = e'e$  >> in words
-$\hat\beta = \arg\min_\beta \|y - X\beta\|^2$  >> not known
+$\hat\beta = \arg\min_\beta \|y - X\beta\|^2$  >> cannot be checked
 """)
 
 INCORRECT = table(r"""
