@@ -180,12 +180,12 @@ class Argument:
         return Gap(claim.line, "it does not follow from what is given and the lines before it")
 
     def _is_derivative_set_to_zero(self, claim: Claim) -> bool:
-        """Whether a true condition is ∂S/∂β = 0 with the derivative written out, or as a sum."""
+        """Whether a true condition is ∂S/∂β = 0 with the derivative written out, or as one sum."""
         written = [side for side in parts(claim) if not is_zero(side)]
         if len(written) != 1 or not self._derivative_nodes or not self.task.stationary:
             return False
         [side], notation = written, self.task.notation
-        if has_sum(side):
+        if has_sum(side) and len(inequalities.terms(side)) == 1:
             return True
         prover = self.costs.prover(sorted(ALL))
         for node in [*self._derivative_nodes, *(line.left for line in self.task.stationary)]:

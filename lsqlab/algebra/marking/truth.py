@@ -67,14 +67,18 @@ class Truth:
         if self._may_mean_estimates(claim):
             meant = conditions.at_estimates(claim, self.notation, self.varied)
             if meant != claim and (again := judge(meant, self.notation)).status is Status.CORRECT:
-                return Step(meant, again)
+                return Step(meant, again) if self.varied else self._false(claim, verdict)
         working = claim.chain in self.of_derivative and not any(map(is_zero, parts(claim)))
         if has_unknown(*parts(meant)) and not working:
             return self._condition(meant)
-        if verdict.status is Status.INCORRECT:
-            left, right = parts(claim)
-            verdict = with_diagnosis(verdict, right, left, self.notation)
-        return Step(claim, verdict)
+        return self._false(claim, verdict)
+
+    def _false(self, claim: Claim, verdict: Verdict) -> Step:
+        """An equation that is not shown true, with the reason if one can be computed."""
+        if verdict.status is not Status.INCORRECT:
+            return Step(claim, verdict)
+        left, right = parts(claim)
+        return Step(claim, with_diagnosis(verdict, right, left, self.notation))
 
     def _may_mean_estimates(self, claim: Claim) -> bool:
         sides = parts(claim)
