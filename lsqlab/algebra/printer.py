@@ -144,6 +144,10 @@ class _Printer:
             callable_ = before.op == "diff" or (before.op == "sym" and before.data.parameters)
             dotted = piece[0].isdigit() or (callable_ and piece.startswith(("(", r"\left(")))
             dotted = dotted or (before.op == "num" and piece.startswith(r"\frac"))
+            if before.op == "E" and before.args[0].op == "add":  # E(a - b)(a - b)ᵀ is one moment
+                dotted = dotted or any(
+                    before.args[0] in later.walk() for later in node.args[place:]
+                )
             if piece == "0" and not all(other.is_scalar for other in node.args):
                 piece = "0_{1}"  # a bare 0 would be a matrix
             if place == len(node.args) - 1 and piece == "1":

@@ -79,7 +79,9 @@ def _close(token: Syntax, done: list[Syntax], place: int, words: Vocabulary) -> 
     opening, inside = done[place], done[place + 1 :]
     before = done[place - 1]
     argument = before.matches("FUNC", "sqrt", "norm", "abs") and before.end == opening.start
-    if token.value == "{" and len(inside) == 1 and inside[0].type in _ATOMS and not argument:
+    sign = len(inside) == 1 and inside[0].type == "SIGN" and before.type != "SUP"
+    atom = len(inside) == 1 and inside[0].type in _ATOMS and not argument
+    if token.value == "{" and (atom or sign):
         done[place:] = [Syntax(inside[0].type, inside[0].value, opening.start, token.end)]
         return
     if token.value == "{" and not inside and done[place - 1].type not in ("FRAC", "SUP", "SUB"):

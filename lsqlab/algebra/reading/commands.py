@@ -8,7 +8,7 @@ from lsqlab.algebra.reading.cursor import Cursor
 from lsqlab.algebra.reading.spellings import FUNCTIONS, INEXACT, SYMBOLS
 
 _SILENT = re.compile(
-    r"""\\(?:left|right|middle|[bB]igg?[lrm]?|(?:display|text|script)style|(?:no)?limits|nonumber
+    r"""\\(?:left|right|middle|[bB]igg?[lrm]?|(?:display|text|(?:script)+)style|(?:no)?limits|nonumber
     |notag|math(?:bf|rm|sf|it|cal|bb|scr|tt|op|normal|bold|rel|bin|frak|bfit)|bm|boldsymbol|pmb|vec
     |bf|rm|sf|it|cal|operatorname|underline|boxed|[bx]?cancel|(?:neg)?(?:thin|med|thick|en)space
     |hline|allowbreak|ensuremath|mathstrut|smash|noindent|bold|boldmath|symbf|vect?|mat)""",
@@ -61,7 +61,10 @@ def _text(cursor: Cursor, at: int) -> int:
     inside = cursor.text[start:end].strip("{} ")
     named = inside in cursor.words.words or inside in FUNCTIONS or inside.isupper() or inside == "d"
     named = named or bool(inside.isalpha() and cursor.sees(r"\(|\\left|\s*:?=", end))
-    if (named and " " not in inside) or cursor.in_script() or at < cursor.subscript_end:
+    if inside[:1] == "(" and not cursor.prose:
+        return end  # a remark after an answer
+    symbolic = (named and " " not in inside) or re.fullmatch(r"[-+0-9]+", inside)
+    if symbolic or cursor.in_script() or at < cursor.subscript_end:
         return at
     for word in _LETTERS.finditer(cursor.text, start, end):
         cursor.add("WORD", word[0].lower(), *word.span())

@@ -220,9 +220,11 @@ def _traits(description: str) -> tuple[frozenset[str], str]:
 def _sides(shape: str) -> tuple[str, str]:
     if "," in shape:
         raise ReadError(f"“{shape.rpartition(', ')[2]}” is not a known property.")
-    if shape in ("scalar", "scalars", "number"):
+    if shape.lower() in ("scalar", "scalars", "number"):
         return "1", "1"
-    if match := re.fullmatch(r"(.+?)[ -](?:column[ -])?vectors?|vector (?:of length )?(.+)", shape):
+    if match := re.fullmatch(
+        r"(?i)(.+?)[ -](?:column[ -])?vectors?|vector (?:of length )?(.+)", shape
+    ):
         length = match[1] or match[2]
         return ("1", length[:-4]) if length.endswith(" row") else (length, "1")
     if match := _SIDES.fullmatch(shape):

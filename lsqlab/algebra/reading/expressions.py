@@ -1,8 +1,9 @@
 """Reads one expression, or the sides of one equation, with no prose round it."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from lsqlab.algebra.errors import ReadError, ShapeError
+from lsqlab.algebra.errors import ReadError, ShapeError, UnknownName
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.printer import RELATIONS, latex
 from lsqlab.algebra.reading import functions  # noqa: F401  (it registers the handlers)
@@ -37,6 +38,14 @@ def prepared(text: str, notation: Notation) -> tuple[Context, Syntax]:
         raise ReadError("Something is missing after the equals sign.", relations[-1].span)
     for token in (token for side in sides[:-1] for token in side if token.type == "BAD"):
         raise ReadError(token.value, token.span)
+    if "@" in text or "%*%" in text:  # code has no products without a sign, so XtX is a variable
+        for one, other in pairwise(sides[-1]):
+            run = text[one.start : other.end]
+            if one.type == "NAME" and other.type in ("NAME", "PRIME") and run.isalpha():
+                raise UnknownName(
+                    "This name is not defined. Code needs a sign in a product.",
+                    (one.start, other.end),
+                )
     return context, parse(sides[-1], text)
 
 

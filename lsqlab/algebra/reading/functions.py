@@ -12,7 +12,7 @@ from lsqlab.algebra.reading.groups import table
 from lsqlab.algebra.reading.products import matrix_product, multiplied
 from lsqlab.algebra.reading.scripts import flipped
 from lsqlab.algebra.reading.sums import index_letters, recounted, series
-from lsqlab.algebra.reading.syntax import Syntax, bare, branch, cells, core
+from lsqlab.algebra.reading.syntax import Syntax, bare, branch, cells, core, factors_of
 from lsqlab.algebra.size import ONE, SCALAR, Shape
 from lsqlab.algebra.tree import Node, as_size
 
@@ -108,7 +108,7 @@ def _apply(
     if "|" in separators and name in ("E", "Var", "Cov"):
         items, separators = _unconditional(context, items, separators)
     items, options = _options(items, separators, at)
-    if name == "chol2inv" and items[0].type == "product" and len(items[0].children) == 2:
+    if name == "chol2inv" and items and len(factors_of(items[0])) == 2:
         return context.checked("inv", build.inv, context.sized(items[0].children[1]))
     if name == "matrix":
         return r_matrix(context, items, options, at)
@@ -190,6 +190,8 @@ def _valued(context: Context, name: str, items: list[Syntax], like: Shape | None
         return context.checked("pow", build.epow if entrywise else build.power, a, _HALF)
     if name == "diag":
         return build.eye(context.size(items[0])) if a.is_scalar and as_size(a) else build.diag(a)
+    if name in ("abs", "log", "exp") and context.dialect != "plain" and not a.is_scalar:
+        return build.epow(build.epow(a, build.num(2)), _HALF) if name == "abs" else None
     if name in ("norm", "abs", "log", "exp"):
         return context.checked(name, lambda a: build.apply(name, a), a)
     if name == "Var" and context.dialect == "numpy" and "np.var" in context.text:

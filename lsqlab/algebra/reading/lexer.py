@@ -24,7 +24,8 @@ _MARK = r"(?:[+*†]|\\dagger|\\ast|\\star)"
 _SIGNS = sorted((s for s in SYMBOLS if len(s) > 1 and not s[1:].isalpha()), key=len, reverse=True)
 _PIECE = re.compile(
     rf"""\s*(?:
-      (?P<skip>(?:np|numpy|scipy|sp|la|LA|math|linalg)\.(?=[A-Za-z])|[A-Za-z]{{1,9}}::|\\?$)
+      (?P<skip>(?:np|numpy|scipy|sp|la|LA|math|linalg)\.(?=[A-Za-z])|[A-Za-z]{{1,9}}::|\\?$
+        |return\s|[aA]nswer\s?:)
     | (?P<abbreviation>(?:[iI]\.e|[eE]\.g|w\.r\.t|s\.t|i\.i\.d|p\.s\.d|Q\.E\.D)\b\.?
         |(?:[lL]et|[iI]t|[tT]hat|[wW]e|[A-Za-z][a-z]{{1,6}}n)'(?:s|t|ll|ve|re)\b)
     | (?P<option>(?:rcond|ord|axis|type|nrow|ncol|byrow|dtype|data)(?=\s*=)|None\b|TRUE\b|FALSE\b

@@ -78,6 +78,7 @@ def with_definitions(notation: Notation, claims: Iterable[Claim]) -> Notation:
 
 def _cleaned(lines: Sequence[str]) -> list[str]:
     """The lines with numbering and emphasis blanked out, so that everything keeps its place."""
+    lines = [line.replace("\ufeff", " ") for line in lines]
     filled = [line for line in lines if line.strip()]
     bullets = len(filled) > 1 and all(re.match(r"\s*[-*] ", line) for line in filled)
     cleaned = []

@@ -117,7 +117,9 @@ def multiplied(context: Context, factors: Sequence[Syntax], like: Shape | None) 
             later = (n for n in tried[place:] if isinstance(n, Node) and not n.is_scalar)
             node = context.node(factor, _hint(node, shape, next(later, None), like))
         elif factor.matches("NUMBER", "1") and shape.cols != ONE and place == len(factors) - 1:
-            node = build.ones(shape.cols) if shape.cols == observations(context, factor) else node
+            times = context.text[factors[place - 1].end : factor.start].strip() != ""
+            if not times and shape.cols == observations(context, factor):
+                node = build.ones(shape.cols)
         nodes.append(node)
         if not node.is_scalar:
             shape = node.shape if shape == SCALAR else Shape(shape.rows, node.shape.cols)
@@ -208,9 +210,10 @@ def _entrywise(context: Context, a: Node, b: Node) -> Node:
         return build.mul(*(a.args if a.op == "mul" and a.is_scalar else [a]), b)
     vector, matrix = (a, b) if a.shape.cols == ONE else (b, a)
     if vector.shape.cols == ONE and ONE not in matrix.shape:
-        if context.dialect == "numpy" and vector.shape.rows == matrix.shape.cols:
+        flat = vector.span is None or "None" not in context.text[slice(*vector.span)]
+        if context.dialect == "numpy" and flat and vector.shape.rows == matrix.shape.cols:
             return build.mul(matrix, build.diag(vector))
-        if context.dialect == "r" and vector.shape.rows == matrix.shape.rows:
+        if (context.dialect == "r" or not flat) and vector.shape.rows == matrix.shape.rows:
             return build.mul(build.diag(vector), matrix)
     if a.shape == b.shape:
         return build.had(a, b)

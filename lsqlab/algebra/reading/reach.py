@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from lsqlab.algebra.errors import ReadError
 from lsqlab.algebra.reading import calculus
 from lsqlab.algebra.reading.context import Context, Unsized
+from lsqlab.algebra.reading.scanning import spelling
 from lsqlab.algebra.reading.sums import index_letters
 from lsqlab.algebra.reading.syntax import (
     POSTFIX,
@@ -117,6 +118,8 @@ def _operate(context: Context, item: Syntax, head: Syntax, done: list[Syntax]) -
         )
         alone = alone or (word and first.type == "group")
         done.append(branch("gradient", [item, _rest(context, item, done, int(alone))]))
+    elif called and head.value == "E" and (count := _moment_reach(context, done)):
+        done.append(branch("call", [item, _rest(context, item, done, count)]))
     elif called:
         done[-1] = _under_scripts(item, done[-1])
     else:
@@ -124,6 +127,21 @@ def _operate(context: Context, item: Syntax, head: Syntax, done: list[Syntax]) -
         while head.value != "sqrt" and count < len(done) and _continues(done[-count - 1]):
             count += 1
         done.append(branch("call", [item, _rest(context, item, done, count)]))
+
+
+def _moment_reach(context: Context, done: list[Syntax]) -> int:
+    """How many items E covers in E(Y - m)² and E(Y - m)(Y - m)ᵀ, as statisticians write them."""
+    first, group = done[-1], core(done[-1])
+    if group.children[0].value != "(" or bare(group).type != "sum":
+        return 0
+    if first.type == "power" and bare(first.children[-1]).matches("NUMBER", "2"):
+        return 1
+    for count, item in enumerate(done[-2:-7:-1], 2):
+        if item.type == "OP":
+            break
+        if spelling(list(core(item).walk())) == spelling(list(group.walk())):
+            return count
+    return 0
 
 
 def _sums_brackets(context: Context, word: Syntax, done: list[Syntax]) -> bool:
@@ -149,7 +167,7 @@ def _is_called(context: Context, item: Syntax, head: Syntax, following: Syntax) 
         return "M_#" not in context.notation
     if item.type not in ("NAME", "prime"):
         return False
-    if head.value == "c" and item is head and "," in cells(group)[1]:
+    if head.value == "c" and item is head and ("," in cells(group)[1] or context.dialect == "r"):
         return True
     if (
         head.value not in context.notation

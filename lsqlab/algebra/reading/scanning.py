@@ -40,7 +40,7 @@ def scan(text: str, notation: Notation, prose: bool = False) -> list[Syntax]:
         tokens = _accented(tokens, text, notation)
     if "SUB" in types:
         tokens = _subscripted(tokens, notation)
-    return _in_context(tokens, notation)
+    return _in_context(tokens, notation, prose)
 
 
 def dialect(text: str, notation: Notation) -> str:
@@ -185,14 +185,16 @@ def _is_family(name: str, notation: Notation) -> bool:
     )
 
 
-def _in_context(tokens: list[Syntax], notation: Notation) -> list[Syntax]:
+def _in_context(tokens: list[Syntax], notation: Notation, prose: bool) -> list[Syntax]:
     """Settle the tokens whose meaning depends on their neighbours."""
     depth, before = 0, EDGE
     for place, token in enumerate(tokens):
         type = token.type
         if type == "NAME":
             if token.value in _OPERATORS and token.value not in notation:
-                _operator(token, tokens[place + 1] if place + 1 < len(tokens) else EDGE, before)
+                _operator(
+                    token, tokens[place + 1] if place + 1 < len(tokens) else EDGE, before, prose
+                )
         elif type in ("OPEN", "CLOSE"):
             depth += 1 if type == "OPEN" else -1
         elif type == "PRIME" and before.type not in ENDS:
@@ -211,14 +213,18 @@ def _in_context(tokens: list[Syntax], notation: Notation) -> list[Syntax]:
     return tokens
 
 
-_OPERATORS = {"Sigma": "sum", "Pi": "prod", "t": "T", "T": "T"}
+_OPERATORS = {"Sigma": "sum", "Pi": "prod", "t": "T", "T": "T", "V": "Var"}
 
 
-def _operator(token: Syntax, following: Syntax, before: Syntax) -> None:
+def _operator(token: Syntax, following: Syntax, before: Syntax, prose: bool) -> None:
     """A letter that is an operator when the notation does not declare it."""
     if before.type in ("SUP", "SUB", "SIGN") and token.value in "tT" and following.value != "(":
         return
-    if token.value == "T":
+    if token.value == "V":
+        called = following.type == "OPEN" and following.start == token.end
+        if called and following.value != "{" and (prose or before.type not in ENDS):
+            token.type, token.value = "FUNC", "Var"
+    elif token.value == "T":
         token.type = "PRIME" if before.type in ENDS else "NAME"
     elif token.value == "t":
         if following.matches("OPEN", "(") and before.type != "SUP" and before.value != "~":

@@ -23,7 +23,7 @@ def is_transpose(context: Context, script: Syntax) -> bool:
     """Whether a superscript is T."""
     script = bare(script)
     free = script.value not in context.notation and script.value not in context.bound
-    return script.matches("NAME", "T") or (script.matches("NAME", "t") and free)
+    return script.value in ("T", "tr") or (script.matches("NAME", "t") and free)
 
 
 @reads("prime")
@@ -283,6 +283,8 @@ def _index(context: Context, syntax: Syntax, like: Shape | None) -> Node:
         return build.size(context.sized(base.children[0]).shape[int(first.value)])
     a = context.sized(base, ANY)
     if base.type == "call" and base.children[0].value == "lstsq" and first.value == "0":
+        return a
+    if [index.value for index in indices] == [":", "None"] and a.shape.cols == ONE:
         return a
     if not indices or set(separators) - {","}:
         raise ReadError("Slices are not read: use one index for each side.", group.span)

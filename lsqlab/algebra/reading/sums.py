@@ -149,7 +149,11 @@ def series(
         whole = series(context, op, body, items[:1], [], high, like)
         left_out = substitute(whole.args[3], {whole.args[0]: position(context, items[1])})
         return (build.sub if op == "sum" else build.div)(whole, left_out)
-    elif items and (len(items) > 1 and set(separators) != {","}):
+    elif list(separators) == ["<="] and len(items) == 2:
+        items, high = items[:1], items[1]
+    elif set(separators) - {",", "=", "in", "to", ":"}:
+        raise ReadError("Write the range of a sum as in \\sum_{i=1}^n.", body.span)
+    elif len(items) > 1 and set(separators) != {","}:
         split = next((at for at, s in enumerate(separators) if s in ("=", "in")), 0) + 1
         items, (low, high) = items[:split], _range(items[split:], high, body)
     elif len(items) == 1 and items[0].type == "NUMBER":
