@@ -134,6 +134,7 @@ NAMED = Notation.parse(r"""
         (r"\text{RSS}/s", r"\frac{\mathrm{RSS}}{s}"),
         (r"s^4 \widehat{\sigma^2}", r"(s^2)^{2} \hat{\sigma}^2"),
         ("h_j h_ij x_i x_ij", "h_{j} h_{ij} x_{i} x_{ij}"),
+        ("h_1 h_11", "h_{1} h_{1,1}"),
         ("betahat_{-j}", r"\hat{\beta}_{(j)}"),
         ("ell - ell(betahat, s^2)", r"\ell(\beta, \sigma^{2}) - \ell(\hat{\beta}, s^2)"),
         ("ystar'y", r"{y^*}^\top y"),

@@ -36,7 +36,7 @@ def constructed(
     if name == "multi_dot" and parts:
         return multiplied(context, parts, like)
     if name == "diag" and len(items) > 1:
-        side = context.attempt(items[1])
+        side = context.attempt(items[-1])
         if len(items) == 2 and isinstance(side, Node) and side.free and as_size(side):
             return build.mul(context.sized(items[0]), build.eye(context.size(items[1])))
         return build.diag(listed(context, items))

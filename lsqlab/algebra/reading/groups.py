@@ -8,8 +8,8 @@ from lsqlab.algebra.errors import ReadError
 from lsqlab.algebra.reading.context import ANY, Context, Unsized, reads
 from lsqlab.algebra.reading.products import quotient
 from lsqlab.algebra.reading.syntax import Syntax, cells, factors_of
-from lsqlab.algebra.size import ONE, SCALAR, Shape
-from lsqlab.algebra.tree import Node
+from lsqlab.algebra.size import ONE, SCALAR, Shape, Size
+from lsqlab.algebra.tree import Node, as_size
 
 
 @reads("group")
@@ -74,7 +74,8 @@ def _matrix(context: Context, group: Syntax) -> Node:
 
 def listed(context: Context, items: Sequence[Syntax]) -> Node:
     """A list with commas: a column if it holds scalars or unlike columns, and otherwise a row."""
-    shapes = [node.shape for node in map(context.attempt, items) if isinstance(node, Node)]
+    tried = (context.attempt(item) for item in items if item.type != "DOTS")
+    shapes = [node.shape for node in tried if isinstance(node, Node)]
     heights = {shape.rows for shape in shapes if shape != SCALAR}
     if all(shape.cols == ONE for shape in shapes) and len(heights) != 1:
         return table(context, [[item] for item in items])
@@ -83,6 +84,8 @@ def listed(context: Context, items: Sequence[Syntax]) -> Node:
 
 def table(context: Context, rows: Sequence[Sequence[Syntax]]) -> Node:
     """A matrix from its cells. A bare 0, 1 or I takes the size of its row and column."""
+    if all(len(row) == 1 for row in rows) and len(rows) > 2 and rows[-2][0].type == "DOTS":
+        return _spelt_out(context, [row[0] for row in rows])
     tried = [
         [Unsized() if cell.matches("NUMBER", "1") else context.attempt(cell) for cell in row]
         for row in rows
@@ -104,3 +107,17 @@ def table(context: Context, rows: Sequence[Sequence[Syntax]]) -> Node:
                 node = context.node(cell, Shape(height or side, width or side) if side else ANY)
             done[i].append(node)
     return build.block(done)
+
+
+def _spelt_out(context: Context, items: list[Syntax]) -> Node:
+    """The vector y, from (y₁, y₂, …, yₙ)."""
+    *first, last = entries = [context.sized(item) for item in (*items[:-2], items[-1])]
+    if all(e.op == "entry" and len(e.args) == 2 and e.args[0] == last.args[0] for e in entries):
+        vector, unit = last.args
+        wanted = [Size(place + unit.data) for place in range(len(first))]
+        wanted.append(unit.shape.rows.plus(Size(unit.data - 1)))
+        if [as_size(entry.args[1].args[0]) for entry in entries] == wanted:
+            return vector if vector.shape.cols == ONE else build.transpose(vector)
+    raise ReadError(
+        "Dots in a list must run through all the entries of one vector.", items[-2].span
+    )

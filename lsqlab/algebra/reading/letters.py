@@ -6,7 +6,7 @@ from lsqlab.algebra.names import ACCENTS, GREEK
 from lsqlab.algebra.reading.cursor import Cursor
 from lsqlab.algebra.reading.spellings import BARE_FUNCTIONS, FUNCTIONS, LOWERED, RAISED, SHORT_WORDS
 from lsqlab.algebra.reading.syntax import ENDS, Syntax
-from lsqlab.algebra.reading.vocabulary import Piece, Vocabulary
+from lsqlab.algebra.reading.vocabulary import INDEX_LETTERS, Piece, Vocabulary
 
 _OPERAND = rf"[(\[{{}}_^{''.join(RAISED)}{''.join(LOWERED)}]|\\left|\\[bB]ig"
 _MATHEMATICAL = re.compile(
@@ -92,7 +92,8 @@ def _superscript(cursor: Cursor, run: str, start: int) -> int:
 
 def subscript(cursor: Cursor, run: str, start: int) -> int:
     """``x_ij`` and ``S_xy`` have two letters below, but ``x_iy_i`` and ``I_nH`` only one."""
-    base, words = cursor.tokens[-2].value, cursor.words
+    raised = len(cursor.tokens) > 5 and cursor.tokens[-3].type == "SUP"  # as in R^2_adj
+    base, words = cursor.tokens[-4 if raised else -2].value, cursor.words
     if accent := next((accent for accent in ACCENTS if run.startswith(accent)), None):
         cursor.tokens[-1] = Syntax("SUFFIX", accent, start - 1, start + len(accent))
         return start + len(accent)
@@ -114,10 +115,8 @@ def _undeclared(cursor: Cursor, base: str, run: str, start: int) -> list[str]:
     """The pieces of a subscript that is no part of a declared name."""
     words, end = cursor.words, start + len(run)
     label = len(run) > 2 and (run.isupper() or not words.split(run[1:], cursor.text[end : end + 1]))
-    if run.isdigit() or (label and not all(map(words.is_index, run[:2]))):
-        first = run
-    else:
-        first = _longest(run, words)
+    whole = run.isdigit() or (label and run[0] not in INDEX_LETTERS)
+    first = run if whole else _longest(run, words)
     at = start + len(first)
     if base in ("sum", "prod", "Sigma", "I"):  # sum_i=1^n and I_p+1
         tail = cursor.sees(r"(\+)(1)(?![\w./])" if base == "I" else r"(=)([0-9]+)(?=\^)", at)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lsqlab.algebra import build, limits
-from lsqlab.algebra.errors import ReadError, ShapeError
+from lsqlab.algebra.errors import ReadError, ShapeError, UnknownName
 from lsqlab.algebra.reading.atoms import length, named, observations, unknown
 from lsqlab.algebra.reading.calculus import evaluated
 from lsqlab.algebra.reading.context import ANY, Context, Unsized, reads
@@ -33,8 +33,9 @@ def _transposed(context: Context, syntax: Syntax, like: Shape | None) -> Node:
         ones = build.ones(observations(context, base))
         return build.mul(*[ones] * (len(base.value) - 1), build.transpose(ones))
     node = context.node(base, flipped(like))
-    listed = base.type == "group" and set(cells(base)[1]) == {","} and node.op == "block"
-    return node if listed and all(cell.is_scalar for cell in node.args) else build.transpose(node)
+    listed = base.type == "group" and base.children[0].value == "(" and set(cells(base)[1]) == {","}
+    scalars = node.op != "block" or all(cell.is_scalar for cell in node.args)
+    return node if listed and scalars else build.transpose(node)
 
 
 @reads("power")
@@ -61,6 +62,9 @@ def _power(context: Context, syntax: Syntax, like: Shape | None) -> Node:
         if family is not None:
             return family
     a = context.node(base, like)
+    label = inner is not exponent and inner.type == "group" and not bare(inner).children
+    if label and not a.is_scalar:  # as in β⁽¹⁾
+        raise UnknownName(f"The name {context.quote(syntax)} is not defined.", syntax.span)
     entrywise = operator.value == ".^" or (context.entrywise and operator.value != "%^%")
     if context.dialect == "plain" and operator.value == "^" and ONE not in a.shape:
         entrywise = False
@@ -119,25 +123,34 @@ def _subscript(context: Context, syntax: Syntax, like: Shape | None) -> Node:
     name = base.value
     if name == "delta" and name not in context.notation and len(indices) == 2:
         return _kronecker(context, indices, like)
+    positions = all(t.type != "NAME" or _is_position(context, t.value) for t in script.walk())
+    node = _part_of_name(context, name, indices, deleted) if positions else None
+    if node is None or any(_is_outside(part) for part in node.walk() if part.op == "unit"):
+        raise unknown(context, f"{name}_{spelling(list(script.walk()))}", syntax)
+    return node
+
+
+def _part_of_name(context: Context, name: str, indices: list[Syntax], deleted: bool) -> Node | None:
+    """An entry of a name, x_ij and x_i of X, or data without a row."""
     a, capital = named(context, name), named(context, _capital(name))
-    letters = all(t.type != "NAME" or _is_position(context, t.value) for t in script.walk())
-    if (
-        letters
-        and capital
-        and ONE not in capital.shape
-        and (a is None or (ONE in a.shape and len(indices) == 2))
-    ):
-        if len(_digits(indices)) == 2 and not deleted:
+    if capital and ONE not in capital.shape and not deleted:
+        rows, cols = capital.shape
+        if len(_digits(indices)) == 2 if a is None else ONE in a.shape and len(indices) == 2:
             return subscripted(context, capital, indices)
-        if len(indices) == 1 and capital.shape.rows != capital.shape.cols and not deleted:
-            return build.transpose(
-                build.row(capital, unit(context, indices[0], capital.shape.rows))
-            )
-    elif letters and a and not a.is_scalar:
-        estimate = a.meaning is not None and a.meaning.op not in ("block", "add")
-        if not estimate if deleted else ONE in a.shape or len(_digits(indices)) == 2:
-            return subscripted(context, a, indices, deleted)
-    raise unknown(context, f"{name}_{spelling(list(script.walk()))}", syntax)
+        if a is None and len(indices) == 1 and rows != cols:
+            return build.transpose(build.row(capital, unit(context, indices[0], rows)))
+    if a is None or a.is_scalar:
+        return None
+    data = a.meaning is None or a.meaning.op == "block" or name in ("X", "epsilon")
+    fits = data if deleted else ONE in a.shape or len(_digits(indices)) == 2
+    return subscripted(context, a, indices, deleted) if fits else None
+
+
+def _is_outside(at: Node) -> bool:
+    """Whether a unit is plainly off its side, so that y₀ or xₙ₊₁ must be meant as a new name."""
+    place = (as_size(at.args[0]) or Size(at.data)).plus(Size(at.data), -1)
+    room = at.shape.rows.plus(place, -1)
+    return (not place.terms and place.constant < 0) or (not room.terms and room.constant < 1)
 
 
 def _capital(name: str) -> str:
@@ -173,6 +186,8 @@ def _family(context: Context, syntax: Syntax, square: str = "") -> Node | None:
     """A declared name with indices as parameters, such as h_i."""
     base, _, script = syntax.children
     indices, deleted = _indices(script)
+    matrix = _capital(base.value or " ") in context.notation and not deleted  # h_11 is of H
+    indices = _digits(indices) if matrix else indices
     holes = "#" * len(indices)
     symbol = context.notation.find(f"{base.value}_{f'({holes})' if deleted else holes}{square}")
     if symbol is None or not all(
