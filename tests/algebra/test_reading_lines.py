@@ -31,6 +31,8 @@ SAME = [
     ("**Step 1:** He = 0 and We = We", "H e = 0\nW e = W e"),
     ("HX = X \\quad \\text{by the definition of } H", "HX = X"),
     ("HX = X -- as above\nHX = X ... (2)\nHX = X <- known", "HX = X\nHX = X\nHX = X"),
+    ("e'W e = e' We  (by linearity)", "e'W e = e'W e"),
+    ("D = D - nlog(1)", "D = D - n log(1)"),
     ("LHS = HH = H = RHS", "HH = H"),
     ("E(betahat) equals beta, so it is unbiased!", "E(betahat) = beta"),
     ("HH = H'H, which equals H", "HH = H'H = H"),

@@ -58,6 +58,8 @@ def _is_english(cursor: Cursor, run: str, start: int) -> bool:
     last, end = cursor.tokens[-1], start + len(run)
     if last.type in ("OP", "REL") or (last.type in ENDS and last.end == start):
         return False
+    if (last.type in (*ENDS, "FUNC", "SIGN") and not run.islower()) or cursor.sees(r"[(\[]", end):
+        return False
     if len(run) > 3 or (len(run) == 3 and run.islower()):
         return not cursor.sees(r"['^_]", end)
     if run.islower() and last.end < start and cursor.sees(r" [a-z]{3}", end):

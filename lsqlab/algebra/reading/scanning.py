@@ -195,6 +195,8 @@ def _in_context(tokens: list[Syntax], notation: Notation, prose: bool) -> list[S
                 _operator(
                     token, tokens[place + 1] if place + 1 < len(tokens) else EDGE, before, prose
                 )
+        elif before.type == "SUP" and token.matches("FUNC", "tr"):
+            token.type, token.value = "NAME", "T"
         elif type in ("OPEN", "CLOSE"):
             depth += 1 if type == "OPEN" else -1
         elif type == "PRIME" and before.type not in ENDS:

@@ -23,7 +23,7 @@ def is_transpose(context: Context, script: Syntax) -> bool:
     """Whether a superscript is T."""
     script = bare(script)
     free = script.value not in context.notation and script.value not in context.bound
-    return script.value in ("T", "tr") or (script.matches("NAME", "t") and free)
+    return script.matches("NAME", "T") or (script.matches("NAME", "t") and free)
 
 
 @reads("prime")
