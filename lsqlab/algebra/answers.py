@@ -9,7 +9,7 @@ from lsqlab.algebra.errors import AlgebraError
 from lsqlab.algebra.judging import fault, judge
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.printer import latex
-from lsqlab.algebra.reading import DEFAULT, read
+from lsqlab.algebra.reading import DEFAULT, read, read_lines
 from lsqlab.algebra.refuting import diagnose
 from lsqlab.algebra.size import Shape, Size
 from lsqlab.algebra.statement import Claim
@@ -17,7 +17,7 @@ from lsqlab.algebra.tree import Node
 from lsqlab.algebra.verdict import Counterexample, Status, Verdict
 from lsqlab.errors import LsqlabError
 
-ANY_SQUARE = Shape(Size.named("n"), Size.named("n"))
+_ANY_SQUARE = Shape(Size.named("n"), Size.named("n"))
 """The shape at first given to a bare I or 0."""
 _OPERATIONS = {"trace": "tr", "inverse": "inv", "derivative": "diff", "var": "Var", "cov": "Cov"}
 
@@ -39,7 +39,7 @@ def compare(
     'incorrect'
     """
     notation = as_notation(notation)
-    wanted = _reference(reference, notation, ANY_SQUARE)
+    wanted = _reference(reference, notation, _ANY_SQUARE)
     try:
         given = read(answer, notation, like=wanted.shape)
     except AlgebraError as error:
@@ -48,10 +48,26 @@ def compare(
         with suppress(LsqlabError):
             wanted = _reference(reference, notation, given.shape)  # a bare 0 or I takes any size
     verdict = replace(_compared(given, wanted, notation), read_as=latex(given))
+    if verdict.status is Status.CORRECT and (slip := _slip_on_the_way(answer, notation)):
+        return slip
     if verdict.status is Status.CORRECT and (used := _forbidden(given, forbid, notation)):
         message = f"That is equal to the answer, but it must be written without {used[0]}."
         return Verdict(Status.INCOMPLETE, message, read_as=verdict.read_as, span=used[1])
     return verdict
+
+
+def _slip_on_the_way(answer: str, notation: Notation) -> Verdict | None:
+    """In ``name = a = b`` the answer is b, but it also claims that a equals b."""
+    for reading in (
+        read_lines([" ".join(answer.splitlines())], notation) if answer.count("=") > 1 else ()
+    ):
+        for claim in reading.claims[1:]:
+            if (verdict := judge(claim, notation)).status is Status.INCORRECT:
+                message = (
+                    f"The last expression is right, but a step to it is not. {verdict.message}"
+                )
+                return replace(verdict, message=message, read_as=reading.read_as)
+    return None
 
 
 @lru_cache(maxsize=512)

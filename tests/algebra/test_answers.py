@@ -65,3 +65,17 @@ def test_a_counterexample_names_both_values():
     mine, right = verdict.counterexample.results
     assert [[-int(x) for x in row] for row in mine.rows] == [list(map(int, r)) for r in right.rows]
     assert "sign" in verdict.diagnosis
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [
+        ("yhat = X betahat = Hy", "correct"),
+        ("fit = X betahat = Hy", "correct"),
+        (r"\hat y = \sum_{i=1}^n H_{\cdot,i} y_i", "correct"),
+        ("yhat = X beta = Hy", "incorrect"),
+        ("yhat = Hy = X beta", "incorrect"),
+    ],
+)
+def test_every_step_within_an_answer_must_hold(answer, status):
+    assert lsqlab.compare(answer, "H y").status == status

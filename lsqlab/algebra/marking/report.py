@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from lsqlab.algebra import build
-from lsqlab.algebra.answers import ANY_SQUARE, as_notation
+from lsqlab.algebra.answers import as_notation
 from lsqlab.algebra.errors import AlgebraError, ReadError, ShapeError
 from lsqlab.algebra.judging import AGREED, PROVED, fault
 from lsqlab.algebra.marking.goals import MOST_WITHOUT_THE_RESULT, Outcome, assess
 from lsqlab.algebra.marking.task import Task
 from lsqlab.algebra.marking.truth import Step, Truth
 from lsqlab.algebra.notation import Notation
-from lsqlab.algebra.printer import latex
 from lsqlab.algebra.proving import Equation
-from lsqlab.algebra.reading import DEFAULT, read, read_lines
+from lsqlab.algebra.reading import DEFAULT, read_lines
 from lsqlab.algebra.statement import Reading
 from lsqlab.algebra.tree import Node
 from lsqlab.algebra.verdict import Line, Marking, Status, Verdict
@@ -75,19 +73,9 @@ def preview(text: str, notation: Notation | str = DEFAULT) -> tuple[Line, ...]:
     for reading in readings:
         verdict = Verdict(Status.INCOMPLETE, "")
         if reading.error is not None and not isinstance(reading.error, ShapeError):
-            verdict = _as_square(reading.text, notation) or fault(reading.error)
+            verdict = fault(reading.error)
         lines.append(_line(reading, verdict))
     return tuple(lines)
-
-
-def _as_square(text: str, notation: Notation) -> Verdict | None:
-    """The reading of an answer such as σ²I, whose size only its reference will tell."""
-    try:
-        node = read(text, notation, like=ANY_SQUARE)
-    except AlgebraError:
-        return None
-    identity = latex(build.eye(ANY_SQUARE.rows))
-    return Verdict(Status.INCOMPLETE, "", read_as=latex(node).replace(identity, "I"))
 
 
 def _truth(
