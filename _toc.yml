@@ -7,11 +7,23 @@ parts:
       - glob: book/[0-9][0-9]-*
   - caption: Reference
     chapters:
-      - glob: book/notatio[n]
+      - file: book/notation
       - glob: book/refreshe[r]
       - file: book/results
       - file: book/verification
       - file: book/progress
   - caption: The manual
     chapters:
-      - glob: docs/*
+      - file: docs/students
+      - file: docs/notation
+      - file: docs/verdicts
+      - file: docs/regression
+      - file: docs/derivations
+      - file: docs/verify
+      - file: docs/writing-exercises
+      - file: docs/instructors
+      - file: docs/publishing
+      - file: docs/limits
+      - glob: docs/performanc[e]
+      - file: docs/architecture
+      - file: docs/api
