@@ -254,8 +254,14 @@ def fallacies(node):
                 yield from (join(*parts), join(*reversed(parts)))
     if a and a.op in ("mul", "add") and node.op in ("pow", "epow"):
         with suppress(ShapeError):
-            yield a.over(tuple((b.power if node.op == "pow" else b.epow)(x, *rest) for x in a.args))
-    if a and a.args and node.op in ("pow", "log", "exp", "inv", "pinv", "E", "diag", "abs"):
+            yield a.over(
+                tuple(
+                    (b.power if node.op == "pow" or x.is_scalar else b.epow)(x, *rest)
+                    for x in a.args
+                )
+            )
+    nested = a and a.args and a.op not in ("sum", "prod")
+    if nested and node.op in ("pow", "log", "exp", "inv", "pinv", "E", "diag", "abs"):
         yield a.args[0]
         if a.shape == node.shape == a.args[0].shape:
             yield a.over((node.over((a.args[0], *rest)), *a.args[1:]))
