@@ -17,7 +17,7 @@ from lsqlab.algebra.tree import Node
 from lsqlab.algebra.verdict import Counterexample, Status, Verdict
 from lsqlab.errors import LsqlabError
 
-_ANY_SQUARE = Shape(Size.named("n"), Size.named("n"))
+ANY_SQUARE = Shape(Size.named("n"), Size.named("n"))
 """The shape at first given to a bare I or 0."""
 _OPERATIONS = {"trace": "tr", "inverse": "inv", "derivative": "diff", "var": "Var", "cov": "Cov"}
 
@@ -39,7 +39,7 @@ def compare(
     'incorrect'
     """
     notation = as_notation(notation)
-    wanted = _reference(reference, notation, _ANY_SQUARE)
+    wanted = _reference(reference, notation, ANY_SQUARE)
     try:
         given = read(answer, notation, like=wanted.shape)
     except AlgebraError as error:
