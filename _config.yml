@@ -37,6 +37,7 @@ sphinx:
     html_use_index: false
     html_domain_indices: false
     numfig_format: {figure: Figure %s}
+    html_context: {default_mode: auto}
     html_theme_options:
       navbar_persistent: []
       back_to_top_button: false

@@ -24,7 +24,9 @@ PAGES = [
 
 # Text that MathJax should have typeset and did not, and formulas that it could not.
 UNTYPESET = r"""async () => {
-    await window.MathJax?.startup?.promise;
+    await window.MathJax.startup.promise;
+    await document.fonts.ready;
+    await new Promise(requestAnimationFrame);
     const article = document.querySelector("article").cloneNode(true);
     const errors = [...article.querySelectorAll("[data-mjx-error]")].map((e) => e.dataset.mjxError);
     article.querySelectorAll("mjx-container, pre, code, textarea, .sig").forEach((e) => e.remove());

@@ -24,6 +24,7 @@ def configure(app: Sphinx, config: Config) -> None:
         "tex": {"packages": {"[-]": ["html", "require", "autoload", "noerrors", "noundefined"]}},
         "options": {"enableMenu": False},
     }
+    app.set_html_assets_policy("always")  # Sphinx cannot foresee the formulas that are gathered
     app.add_css_file("lsqlab/book.css")
     app.add_css_file("lsqlab/feedback.css")
     app.add_js_file("lsqlab/page.js", type="module")

@@ -29,8 +29,11 @@ class Interactive(SphinxDirective):
             )
             caption += f" {figure.invitation}"
         else:
+            from lsqlab.numeric import plots
+
             path = Path(self.env.doctreedir, f"{name}.pdf")
             path.parent.mkdir(parents=True, exist_ok=True)
+            plots.use_style()
             still(name).savefig(path)
             node += nodes.image(uri=f"/{path.as_posix()}", alt=figure.alt)
         node += nodes.caption(caption, "", *self.state.inline_text(caption, self.lineno)[0])

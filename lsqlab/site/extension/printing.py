@@ -20,8 +20,9 @@ def configure(app: Sphinx, config: Config) -> None:
     config.latex_domain_indices = False
     config.latex_elements = {
         "papersize": "a4paper",
-        "pointsize": "11pt",
+        "pointsize": "10pt",
         "extraclassoptions": "openany",
+        "sphinxsetup": "hmargin=3cm",
         "fncychap": "",
         "figure_align": "H",
         "makeindex": "",
@@ -53,6 +54,7 @@ class ForPrint(SphinxPostTransform):
         book += [self._at_the_back("hint", "Hints", pages)]
         book += [self._at_the_back("solution", "Solutions", pages)]
         self._drop_what_is_for_the_screen()
+        self._fit_the_page()
 
     def _flatten(self, sections: list[nodes.section]) -> None:
         """The landing page's headings would otherwise be numbered as the first chapters."""
@@ -69,6 +71,17 @@ class ForPrint(SphinxPostTransform):
         for cell in list(self.document.findall(nodes.container)):
             if "cell_input" in cell["classes"] and "tag_hide-input" in cell.parent["classes"]:
                 cell.parent.remove(cell)
+
+    def _fit_the_page(self) -> None:
+        for image in self.document.findall(nodes.image):
+            image["width"] = "80%"
+        for node in list(self.document.findall(nodes.Element)):
+            if "lsq-formula" in node["classes"]:  # inside a container, it would start a paragraph
+                node.parent.replace(node, [*node.children, nodes.target(ids=node["ids"])])
+            elif {"lsq-misconception", "lsq-small"} & set(node["classes"]):
+                styled = nodes.container(classes=node["classes"])  # only containers take styles
+                node.parent.replace(node, styled)
+                styled += node
 
     def _at_the_back(self, kind: str, title: str, pages: list[Any]) -> nodes.section:
         """Move every hint, or every solution, out of the chapters and into one of its own."""
