@@ -165,6 +165,7 @@ class _Printer:
 
     def _raised(self, base: Node, script: str) -> tuple[str, int]:
         text = self.show(base, ATOM)
+        text = "0_{1}" if text == "0" and script == r"\top" else text  # a bare 0 could be a matrix
         ambiguous = text == "1" or (text == "e" and script != r"\top")
         return f"{f'({text})' if ambiguous else text}^{script}", SCRIPTED
 
