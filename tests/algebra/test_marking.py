@@ -18,6 +18,7 @@ a, b: scalar
 ahat, bhat: scalar, unknown
 S(a, b) := sum_i (y_i - a - b x_i)^2
 """
+CENTRED = "a := 1_n'Y/n; r := Y - a 1_n"
 TASKS = {
     "idempotent": partial(Task, goals=("HH = H",)),
     "symmetric": partial(Task, goals=("H' = H",)),
@@ -29,6 +30,9 @@ TASKS = {
         goals=("(y - Xb)'(y - Xb) = y'y - b'X'y",),
         notation="X: n x k, any rank; b: k vector, unknown; assume X'Xb = X'y",
     ),
+    "centred": partial(Task, goals=("a and r are independent",), notation=CENTRED),
+    "uncorrelated": partial(Task, goals=("Cov(a, r) = 0",), notation=CENTRED),
+    "inverse": partial(Task, goals=("(I + H)^-1 = I - H/2",), facts=("HH = H",)),
     "complement": partial(Task, goals=("(I - H)(I - H) = I - H",), facts=("HH = H",)),
     "deviance": partial(Task, goals=("D = y'(I - H)y",), facts=("HH = H",)),
     "mean of D": partial(
@@ -78,6 +82,13 @@ SHOWN = [
     ("orthogonal", "X'e = X'(I - H)y = (X' - X'H)y = 0"),
     ("response", "y'e = (yhat + e)'e = yhat'e + e'e = D"),
     ("assumed", "(y - Xb)'(y - Xb) = y'y - 2b'X'y + b'X'Xb = y'y - b'X'y"),
+    ("uncorrelated", "Cov(r, a) = (I - 1_n 1_n'/n) Var(Y) 1_n/n = 0"),
+    (
+        "inverse",
+        "(I + H)(I - H/2) = I + H/2 - HH/2 = I + H/2 - H/2 = I ¶ so (I + H)^-1 = I - H/2",
+    ),
+    ("centred", "Cov(r, a) = (I - 1_n 1_n'/n) Var(Y) 1_n/n = 0 ¶ a and r are independent"),
+    ("uncorrelated", "Cov(a, r) = sigma^2 1_n'(I - 1_n 1_n'/n)/n = 0"),
     ("complement", "(I - H)(I - H) = I - 2H + HH = I - H"),
     ("deviance", "D = e'e = y'(I - H)'(I - H)y = y'(I - H)y"),
     (
@@ -137,6 +148,9 @@ NOT_SHOWN = [
     ("idempotent", "HH = HHH = H"),
     ("idempotent", "(X'X)^-1 X'X = I ¶ HH = H"),
     ("idempotent", "HH - H = 0"),
+    ("inverse", "(I + H)(I - H/2) = I ¶ (I + H)^-1 = I - H/2"),
+    ("centred", "a = 1_n'Y/n ¶ r = Y - a 1_n ¶ a and r are independent"),
+    ("centred", "Cov(a, r) = 0 ¶ a and r are independent"),
     ("idempotent", "HH = H' = H"),
     ("assumed", "X'Xb = X'y ¶ (y - Xb)'(y - Xb) = y'y - b'X'y"),
     ("symmetric", "H' = H"),

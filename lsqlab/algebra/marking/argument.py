@@ -51,7 +51,7 @@ class Argument:
         claims = [step.claim for step in self.accepted if step.claim.relation in ("=", ":=")]
         return list(dict.fromkeys(side for claim in claims for side in parts(claim)))
 
-    def equation(self, step: Step) -> Gap | None:
+    def equation(self, step: Step, bound: int | None = None) -> Gap | None:
         """Take in a true equation, or say why it is not justified."""
         claim = step.claim
         sides = parts(claim)
@@ -59,7 +59,11 @@ class Argument:
         self._derivative_nodes += [side for side in sides if has_derivative(side)]
         if step.is_condition and has_derivative(*sides):
             return None  # it only repeats that the derivative is zero
-        gap = self._condition(claim) if step.is_condition else self.short_step(claim, self.bound)
+        gap = (
+            self._condition(claim)
+            if step.is_condition
+            else self.short_step(claim, bound or self.bound)
+        )
         if gap is None:
             self.accept(step)
             if not step.is_condition:

@@ -1,5 +1,6 @@
 """The second question asked of a derivation: does it show the result?"""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
@@ -7,7 +8,7 @@ from itertools import groupby
 from lsqlab.algebra import build
 from lsqlab.algebra.marking import evidence
 from lsqlab.algebra.marking.argument import Argument, Gap
-from lsqlab.algebra.marking.conditions import has_index, has_sum, parts
+from lsqlab.algebra.marking.conditions import has_index, has_sum, parts, stacked
 from lsqlab.algebra.marking.costs import Costs
 from lsqlab.algebra.marking.surface import surface
 from lsqlab.algebra.marking.task import Stated, Task
@@ -44,7 +45,9 @@ def assess(task: Task, steps: list[Step]) -> Outcome:
             continue
         gap = None
         if step.claim.relation == "=":
-            gap = argument.equation(step)
+            gap = argument.equation(
+                step, task.limit if _leaves_work(step.claim, task, costs) else None
+            )
         elif step.claim.relation == ":=" or not (gap := evidence.gap_in(step.claim, argument)):
             argument.accept(step)
         gaps += [gap] if gap else []
@@ -60,9 +63,32 @@ def assess(task: Task, steps: list[Step]) -> Outcome:
     return Outcome(tuple(missed), tuple(restated), tuple(gaps), credit / len(wholes))
 
 
+def _leaves_work(claim: Claim, task: Task, costs: Costs) -> bool:
+    """Whether a step uses every fact that a goal needs, but leaves real algebra for the next."""
+    ends = [_by_length(parts(g.claim), costs)[0] for g in task.wanted if g.claim.relation == "="]
+    return any(_is_unsimplified(side, light, costs) for side in parts(claim) for light in ends)
+
+
+def _by_length(ends: tuple[Node, ...], costs: Costs) -> list[Node]:
+    return sorted(ends, key=lambda end: (_length(end, costs), end.weight))
+
+
+def _is_unsimplified(line: Node, light: Node, costs: Costs) -> bool:
+    """Whether free moves take a line to the goal's shorter end, and they are more than padding."""
+    longer = line.weight > light.weight + _MERE_DRESSING
+    return (
+        longer
+        and costs.key(line) == costs.key(light)
+        and surface(unfolded(line)) != surface(unfolded(light))
+    )
+
+
 def _whole_way(goal: Claim, costs: Costs) -> int:
     """The cost of going to the goal in one step."""
     limit = costs.task.limit
+    if goal.relation == "independent":
+        covariance = build.cov(*parts(goal))
+        goal = Claim(covariance, "=", build.zero(covariance.shape))
     uses = costs.least(goal, limit) if goal.relation == "=" else None
     return limit + 1 if uses is None else len(uses)
 
@@ -77,7 +103,10 @@ def _reached(goal: Claim, argument: Argument) -> tuple[Node, ...] | None:
     if key(ends[0]) == key(ends[1]):
         looks = {surface(unfolded(side)) for side in written}
         return ends if all(surface(unfolded(end)) in looks for end in ends) else None
-    wanted = {key(build.sub(*ends)), key(build.sub(*ends[::-1]))}
+    # Entry by entry will do, except where the task is to reach the matrix form.
+    whole = (lambda node: node) if argument.task.stationary else stacked
+    differences = [whole(build.sub(*pair)) for pair in (ends, ends[::-1])]
+    wanted = {key(node) for d in differences for node in (d, build.transpose(d))}
     equations = [step.claim for step in argument.accepted if step.claim.relation == "="]
     if argument.task.stationary and not has_sum(*ends):
         equations = [c for c in equations if not has_sum(*parts(c)) or has_index(*ends)]
@@ -89,7 +118,7 @@ def _reached(goal: Claim, argument: Argument) -> tuple[Node, ...] | None:
             for last in sides[i + 1 :]:
                 if (
                     argument.group(first) == argument.group(last)
-                    and key(build.sub(first, last)) in wanted
+                    and key(whole(build.sub(first, last))) in wanted
                 ):
                     return first, last
     return None
@@ -102,7 +131,7 @@ def _is_worked(goal: Claim, ends: tuple[Node, ...], whole: int, argument: Argume
     if _has_other_line(goal, [s for s in argument.accepted if s.is_condition], argument.task):
         return True
     costs = argument.costs
-    light, heavy = sorted(ends, key=lambda end: (_length(end, costs), end.weight))
+    light, heavy = _by_length(ends, costs)
     lines = [side for side in argument.sides() if argument.group(side) == argument.group(heavy)]
     return any(_is_working(line, light, heavy, whole, costs) for line in lines) or _by_lemma(
         goal, whole, argument
@@ -113,6 +142,9 @@ def _has_other_line(goal: Claim, steps: list[Step], task: Task) -> bool:
     """Whether some step about the goal's names says more than the task itself does."""
     listed = [parts(goal), *(parts(s.claim) for s in task.quotable), *task.notation.constraints]
     looks = {frozenset(map(surface, sides)) for sides in listed}
+    if getattr(goal.right, "family", "") != "N":  # there, a definition can show that Z is affine
+        opened = [(p, p.meaning) for side in parts(goal) for p in side.walk() if p.meaning]
+        looks |= {frozenset(map(surface, sides)) for sides in opened}
     names = frozenset().union(*(side.names for side in parts(goal)))
     for sides in (parts(step.claim) for step in steps):
         look = frozenset(map(surface, sides))
@@ -139,7 +171,7 @@ def _is_working(line: Node, light: Node, heavy: Node, whole: int, costs: Costs) 
         near, far = surface(unfolded(light)), surface(unfolded(heavy))
         return near == far or surface(unfolded(line)) != near
     if whole == 1 and costs.key(line) == costs.key(light):
-        return line.weight > light.weight + _MERE_DRESSING
+        return _is_unsimplified(line, light, costs)
     if whole == 1:
         return _length(line, costs) <= _length(heavy, costs)
     return costs.key(line) not in (costs.key(light), costs.key(heavy))
@@ -155,6 +187,9 @@ def _by_lemma(goal: Claim, whole: int, argument: Argument) -> bool:
     looks: dict[object, set[object]] = {}
     for side in argument.sides():
         looks.setdefault(argument.group(side), set()).add(surface(side))
+    for a, b in _multiplied_out(goal):
+        if argument.group(a) == argument.group(b) and len(looks.get(argument.group(a), ())) > 2:
+            return True
     aside = [
         c for c in argument.worked if (g := argument.group(c.left)) != own and len(looks[g]) > 2
     ]
@@ -163,6 +198,24 @@ def _by_lemma(goal: Claim, whole: int, argument: Argument) -> bool:
     fresh = costs.knowing([(claim.left, parts(claim)[1]) for claim in aside])
     uses = fresh.least(goal, costs.task.limit, lemmas=True)
     return uses is not None and len(uses) < whole
+
+
+def _multiplied_out(goal: Claim) -> Iterator[tuple[Node, Node]]:
+    """Au = v, for a goal u = A⁻¹v; and likewise for a quotient, or an inverse on the right."""
+    for u, side in (parts(goal), parts(goal)[::-1]):
+        factors = side.args if side.op == "mul" else (side,)
+        if side.op == "div":
+            yield build.mul(side.args[1], u), side.args[0]
+        if factors[0].op == "inv":
+            yield (
+                build.mul(factors[0].args[0], u),
+                build.mul(*factors[1:] or [build.eye(u.shape.rows)]),
+            )
+        if factors[-1].op == "inv":
+            yield (
+                build.mul(u, factors[-1].args[0]),
+                build.mul(*factors[:-1] or [build.eye(u.shape.rows)]),
+            )
 
 
 def _progress(goal: Claim, whole: int, argument: Argument) -> Fraction:

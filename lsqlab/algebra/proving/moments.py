@@ -41,7 +41,10 @@ def _mean(prover: "Prover", poly: Poly, shape: Shape, sources: list[Node]) -> Po
     if not sources:
         return poly
     if Fact.LINEARITY not in prover.facts and not _needs_no_linearity(prover, poly, sources):
-        symmetric = shape.rows == shape.cols and poly == ring.transposed(poly)
+        flipped = ring.transposed(poly)
+        if sorted(flipped.items()) < sorted(poly.items()):  # E(Aᵀ) is E(A)ᵀ, at no cost
+            return ring.transposed(_mean(prover, flipped, Shape(shape.cols, shape.rows), sources))
+        symmetric = shape.rows == shape.cols and poly == flipped
         return prover.opaque(build.mean(ring.tree(poly, shape)), symmetric)
     total: Poly = {}
     for term, number in poly.items():
@@ -72,6 +75,7 @@ def _needs_no_linearity(prover: "Prover", poly: Poly, sources: list[Node]) -> bo
     letters = [ring.letters[char] for word in words for char in word]
     return all(
         letter.inverse_of is None
+        and "ones" not in letter.node.ops
         and all(name in own or name.op == "index" for name in letter.node.free)
         for letter in letters
     )
