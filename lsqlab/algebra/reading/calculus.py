@@ -58,8 +58,8 @@ def fraction_derivative(context: Context, item: Syntax) -> tuple[list[Syntax], l
     inner = bare(item)
     if inner.type == "fraction":
         sign, top, bottom = inner.children
-        if sign.value == "d":
-            return [top], [bottom]
+        if sign.value != "/":
+            return ([top], [bottom]) if sign.value == "d" else None
     elif inner.type == "group" and cells(inner)[1] == ["over"] and len(inner.children) == 5:
         top, bottom = cells(inner)[0]
     elif inner is not item and len(row := factors_of(inner)) > 3 and row[1].matches("OP", "/"):

@@ -34,7 +34,7 @@ def command(cursor: Cursor, name: str, start: int, end: int) -> int:
     if name in ("\\left", "\\right") and cursor.sees(r"\.", end):
         return cursor.add("OPEN", ".", start, end + 1) if name == "\\left" else end + 1
     if name == "\\sqrt" and cursor.sees(r"\[", end):
-        return cursor.add("BAD", "Write this root as a power, such as x^{1/3}.", start, end)
+        return cursor.add("FRAC", "root", start, end)
     if name[1:] in FUNCTIONS:
         return cursor.add("FUNC", FUNCTIONS[name[1:]], start, end)
     if _SILENT.fullmatch(name):

@@ -8,6 +8,7 @@ from lsqlab.algebra.reading import calculus
 from lsqlab.algebra.reading.atoms import average, named
 from lsqlab.algebra.reading.constructors import constructed, r_matrix
 from lsqlab.algebra.reading.context import ANY, Context, Unsized, reads
+from lsqlab.algebra.reading.entrywise import each, scatter
 from lsqlab.algebra.reading.groups import table
 from lsqlab.algebra.reading.products import matrix_product, multiplied
 from lsqlab.algebra.reading.scripts import flipped
@@ -90,6 +91,8 @@ def _call(context: Context, syntax: Syntax, like: Shape | None) -> Node:
         inner = branch("call", [function.children[0], operand])
         return context.node(branch("power", [inner, *function.children[1:]]), like)
     script = bare(function.children[-1]).value if function.type == "subscript" else ""
+    if head.value == "log" and script in ("2", "10"):
+        return _apply(context, f"log{script}", items, separators, syntax, like)
     if function is not head and head.value not in ("E", "Var", "Cov") and script != "e":
         raise ReadError(f"{context.quote(function)} is not a known function.", function.span)
     return _apply(context, head.value, items, separators, syntax, like)
@@ -114,12 +117,20 @@ def _apply(
         return r_matrix(context, items, options, at)
     if name == "norm" and len(items) == 2:
         options["ord"] = items.pop()
+    if name in ("np.var", "np.std") and len(items) == 1 and set(options) <= {"ddof"}:
+        lost = context.sized(options["ddof"]) if options else None
+        variance = scatter(context.sized(items[0]), lost)
+        return variance if name == "np.var" else build.sqrt(variance)
     order = options.pop("ord", None) or options.pop("type", None)
-    if unread := set(options) - {"rcond", "dtype"}:
+    cutoff = options.get("rcond")
+    coarse = cutoff and cutoff.type == "NUMBER" and float(cutoff.value) > 1e-8  # it loses rank
+    if unread := set(options) - {"dtype"} - (set() if coarse else {"rcond"}):
         raise ReadError(f"The option {min(unread)} is not read.", at.span)
     node = constructed(context, name, items, like) or _valued(context, name, items, like)
     if node and name == "norm" and (order or context.dialect == "r"):
         vector = ONE in node.args[0].shape
+        if order and order.value == "1" and node.args[0].shape.cols == ONE:
+            return build.apply("total", each("abs", node.args[0]))
         if not (order and (order.value in ("fro", "F") or (order.value == "2" and vector))):
             raise ReadError('Only the Euclidean or Frobenius norm is read: norm(A, "F").', at.span)
     if node is None:
@@ -190,12 +201,14 @@ def _valued(context: Context, name: str, items: list[Syntax], like: Shape | None
         return context.checked("pow", build.epow if entrywise else build.power, a, _HALF)
     if name == "diag":
         return build.eye(context.size(items[0])) if a.is_scalar and as_size(a) else build.diag(a)
+    if name in ("log2", "log10"):
+        natural = _valued(context, "log", items, like)
+        return natural and build.div(natural, build.apply("log", build.num(int(name[3:]))))
     if name in ("abs", "log", "exp") and context.dialect != "plain" and not a.is_scalar:
-        return build.epow(build.epow(a, build.num(2)), _HALF) if name == "abs" else None
+        readable = name == "abs" or a.shape.cols == ONE
+        return each(name, a, context.notation.origin(a.shape.rows)) if readable else None
     if name in ("norm", "abs", "log", "exp"):
         return context.checked(name, lambda a: build.apply(name, a), a)
-    if name == "Var" and context.dialect == "numpy" and "np.var" in context.text:
-        return None
     if name in ("inv", "solve"):
         return context.checked("inv", build.inv, a)
     return _OF_ONE[name](a) if name in _OF_ONE else None
@@ -228,8 +241,11 @@ def _summed(
     """``sum(e^2)``, ``sum(e_i^2, i = 1..n)`` or ``sum(e[i]**2 for i in range(n))``."""
     body = items[0]
     if len(items) == 3 and items[1].value == "axis":
-        a = context.sized(body)
-        return _row_sums(build.transpose(a) if items[2].value == "0" else a)
+        a, axis = context.sized(body), context.text[items[2].start : items[2].end]
+        if op != "sum" or axis not in ("0", "1", "-1"):
+            raise ReadError("Only a sum along axis 0, 1 or -1 is read.", items[2].span)
+        down = axis == "0" or (axis == "-1" and a.shape.cols == ONE)
+        return _row_sums(build.transpose(a) if down else a)
     if len(items) == 1 and "for" in cells(bare(body))[1]:
         return _summed(context, op, *cells(bare(body)), like)
     if len(items) == 4 and set(separators) == {","}:

@@ -12,7 +12,15 @@ from collections.abc import Callable
 from lsqlab.algebra.names import ACCENTS
 from lsqlab.algebra.reading import commands, letters
 from lsqlab.algebra.reading.cursor import Cursor
-from lsqlab.algebra.reading.spellings import COMBINING, FUNCTIONS, INEXACT, LOWERED, RAISED, SYMBOLS
+from lsqlab.algebra.reading.spellings import (
+    COMBINING,
+    FUNCTIONS,
+    INEXACT,
+    LOWERED,
+    OF_ENTRIES,
+    RAISED,
+    SYMBOLS,
+)
 from lsqlab.algebra.reading.syntax import ENDS, Syntax
 from lsqlab.algebra.reading.vocabulary import Vocabulary
 
@@ -24,17 +32,21 @@ _MARK = r"(?:[+*†]|\\dagger|\\ast|\\star)"
 _SIGNS = sorted((s for s in SYMBOLS if len(s) > 1 and not s[1:].isalpha()), key=len, reverse=True)
 _PIECE = re.compile(
     rf"""\s*(?:
-      (?P<skip>(?:np|numpy|scipy|sp|la|LA|math|linalg)\.(?=[A-Za-z])|[A-Za-z]{{1,9}}::|\\?$
+      (?P<library>(?:np|numpy|scipy|math)\.(?:linalg\.)?\w+(?=\()|log(?:10|2)(?=\())
+    | (?P<skip>(?:np|numpy|scipy|sp|la|LA|math|linalg)\.(?=[A-Za-z])|[A-Za-z]{{1,9}}::|\\?$
         |return\s|[aA]nswer\s?:)
     | (?P<abbreviation>(?:[iI]\.e|[eE]\.g|w\.r\.t|s\.t|i\.i\.d|p\.s\.d|Q\.E\.D)\b\.?
         |(?:[lL]et|[iI]t|[tT]hat|[wW]e|[A-Za-z][a-z]{{1,6}}n)'(?:s|t|ll|ve|re)\b)
-    | (?P<option>(?:rcond|ord|axis|type|nrow|ncol|byrow|dtype|data)(?=\s*=)|None\b|TRUE\b|FALSE\b
-        |(?<=[,=])\s*["'](?:fro|F|2)["']|(?<=[,=]\s)["'](?:fro|F|2)["'])
+    | (?P<option>(?:rcond|ord|axis|type|nrow|ncol|byrow|dtype|ddof|data)(?=\s*=)
+        |None\b|TRUE\b|FALSE\b|(?<=[,=])\s*["'](?:fro|F|2)["']|(?<=[,=]\s)["'](?:fro|F|2)["'])
+    | (?P<qr>qr(?=\(.*\)\$rank)) | (?P<rank>(?<=\))\$rank\b)
     | (?P<word>(?:as|qr)\.[a-z]+(?=\()|(?:fractional_)?(?:matrix|multi|column)_[a-z]+
         |chol2inv(?=\(chol\()|[A-Za-z]+)
-    | (?P<number>(?:[0-9]+(?:\.[0-9]+|\.(?=\s*[*/)]))?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+    | (?P<number>(?:[1-9][0-9]{{0,2}}(?:\{{,\}}[0-9]{{3}})+(?:\.[0-9]+)?(?![0-9])
+        |[0-9]+(?:\.[0-9]+|\.(?=\s*[*/)]))?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
     | (?P<ones>{_BOLD}\s*(?:\{{\s*1\s*\}}|1)|\{{\\bf\s*1\}})
-    | (?P<moment>\\mathbb\s*(?:\{{\s*[EV]\s*\}}|[EV]))
+    | (?P<moment>\\mathbb\s*(?:\{{\s*[EV]\s*\}}|[EV])(?:ar\b)?)
+    | (?P<covariance>\\mathbb\s*(?:\{{\s*C\s*\}}|C)ov\b)
     | (?P<mark>\^\s*(?:\{{\s*{_MARK}\s*\}}|{_MARK})|⁺(?![{_UP}]))
     | (?P<entrywise>\^\{{\s*\\circ\b)
     | (?P<independent>(?:\\perp|⊥)(?:\s|\\!)*(?:\\perp|⊥))
@@ -49,7 +61,7 @@ _PIECE = re.compile(
     )""",
     re.VERBOSE,
 )
-_LAW = r"\s*(?:iid\s*)?(?:[\\{a-z]{0,12}\s*(?:N|MVN|[tF](?![a-z])|norm)|.{0,40}(?:chi|χ))"
+_LAW = r"\s*(?:iid\s*)?(?:[\\{a-z]{0,12}\s*(?:N|MVN|(?<![a-z])[tF](?![a-z])|norm)|.{0,40}(?:chi|χ))"
 
 
 def tokens_of(text: str, words: Vocabulary, prose: bool) -> list[Syntax]:
@@ -71,6 +83,14 @@ def _cut(cursor: Cursor, at: int) -> list[Syntax]:
 
 def _token(type: str, value: str) -> Cutter:
     return lambda cursor, piece, start, end: cursor.add(type, value, start, end)
+
+
+def _library(cursor: Cursor, piece: str, start: int, end: int) -> int:
+    """A function of NumPy. Its name is never a product of names, as ``einsum`` could be."""
+    word = piece.rpartition(".")[2]
+    if name := OF_ENTRIES.get(word) or FUNCTIONS.get(word):
+        return cursor.add("FUNC", name, end - len(word), end)
+    return cursor.add("BAD", f"The function “{piece[:40]}” is not read.", start, end)
 
 
 def _abbreviation(cursor: Cursor, piece: str, start: int, end: int) -> int:
@@ -130,7 +150,7 @@ def _number(cursor: Cursor, piece: str, start: int, end: int) -> int:
         cursor.add("SUB", "", start, start)  # beta0 is β₀
     if scripted:
         cursor.script_end = end
-    return cursor.add("NUMBER", piece, start, end)
+    return cursor.add("NUMBER", piece.replace("{,}", ""), start, end)
 
 
 def _member(cursor: Cursor, piece: str, start: int, end: int) -> int:
@@ -138,8 +158,9 @@ def _member(cursor: Cursor, piece: str, start: int, end: int) -> int:
     word = piece[1:]
     if word in ACCENTS:
         return cursor.add("SUFFIX", word, start, end)
-    if word in FUNCTIONS and word != "E" and cursor.sees(r"\(", end):
-        return cursor.add("METHOD", FUNCTIONS[word], start, end)
+    name = OF_ENTRIES.get(word) or FUNCTIONS.get(word)
+    if name and word != "E" and cursor.sees(r"\(", end):
+        return cursor.add("METHOD", name, start, end)
     if word in ("T", "I", "shape", "size") and cursor.tokens[-1].end == start:
         return cursor.add("MEMBER", "inv" if word == "I" else word, start, end)
     return _symbol(cursor, ".", start, start + 1)
@@ -169,6 +190,9 @@ def _symbol(cursor: Cursor, piece: str, start: int, end: int) -> int:
         if cursor.in_script() or start in cursor.singles:
             cursor.script_end = end
         return cursor.add(*SYMBOLS[piece], start, end)
+    if piece in "∛∜":
+        cursor.add("FRAC", "root", start, end)
+        return cursor.add("NUMBER", "3" if piece == "∛" else "4", start, end)
     if piece in COMBINING:
         return cursor.add("SUFFIX", COMBINING[piece], start, end)
     if piece == "~":  # in LaTeX it is only a space
@@ -208,6 +232,10 @@ def _composed(cursor: Cursor, character: str, start: int, end: int) -> int:
 
 _CUTTERS: dict[str, Cutter] = {
     "skip": lambda cursor, piece, start, end: end,
+    "library": _library,
+    "qr": _token("FUNC", "same"),
+    "rank": _token("MEMBER", "rank"),
+    "covariance": _token("FUNC", "Cov"),
     "abbreviation": _abbreviation,
     "option": _option,
     "word": letters.word,

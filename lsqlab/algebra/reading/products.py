@@ -164,6 +164,9 @@ def quotient(context: Context, syntax: Syntax, like: Shape | None) -> Node:
     if syntax.type != "quotient" and calculus.fraction_derivative(context, syntax):
         return _product(context, syntax, like)
     top, bottom = syntax.children[-2:] if syntax.type != "group" else cells(syntax)[0]
+    if syntax.children[0].matches("FRAC", "root"):  # \sqrt[3]{a} has the form of a fraction
+        exponent = context.checked("div", build.div, build.num(1), context.sized(top))
+        return context.checked("pow", build.power, context.node(bottom, like), exponent)
     b, a = context.sized(bottom), context.node(top, like)
     if context.entrywise and not b.is_scalar and (context.dialect != "plain" or ONE in b.shape):
         return _entrywise(context, a, build.epow(b, build.num(-1)))

@@ -11,11 +11,13 @@ from lsqlab.algebra.reading.spellings import PLAIN
 from lsqlab.algebra.reading.syntax import EDGE, ENDS, Syntax
 from lsqlab.algebra.reading.vocabulary import vocabulary
 
-_NUMPY = re.compile(r"(?:np|numpy|linalg|scipy)\.|@|\.T\b|\.(?:dot|transpose|sum|mean)\(|range\(")
-_R = re.compile(r"%[*o^]%|crossprod\(")
+_NUMPY = re.compile(
+    r"(?:np|numpy|linalg|scipy)\.|@|\.T\b|\.(?:dot|transpose|sum|mean|var|std)\(|range\("
+)
+_R = re.compile(r"%[*o^]%|crossprod\(|\)\$rank")
 _LIKE_R = re.compile(
     r"\b(?:solve|ginv|[cr]bind|nrow|ncol|rowSums|colSums)\(|<- |\bdiag\([nkp][ +1]*\)"
-    r"|^(?!.*X\s*\*).*\b(?:sum|mean)\("
+    r"|^(?!.*X\s*\*).*\b(?:sum|prod|mean)\("
 )
 _TEXTBOOK = re.compile(
     r"['\\{ᵀ′’⊤]|(?:\^|\*\*)\(?T|\b(?:inv|tr|E|Var|Cov)[(\[]|_[ijkn]\b|_ij|\bI\b|[ᵢⱼ⁻]"
@@ -26,6 +28,10 @@ _MENDS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile("(?<![\\w)])ˆ([βyσ𝛽𝑦𝜎])"), "\\1\u0302"),  # hats, as they come out of a PDF
     (re.compile("(?<=[βyσ𝛽𝑦𝜎])ˆ(?![-−0-9{(T])"), "\u0302"),
     (re.compile("[-−ˉ¯](?=[¹²])"), "⁻"),
+    (  # in an equation that is bold throughout, a 1 in these places is not the vector of ones
+        re.compile(r"(?:\^[({]?[-−]?|[𝟎𝟐-𝟗]|[𝒏𝒑𝒌𝐧𝐩𝐤] ?[-−+] ?)𝟏+(?![_ᵀ'^])|𝟏+(?=/?[𝟎𝟐-𝟗])"),
+        lambda m: m[0].replace("𝟏", "1"),
+    ),
 ]
 
 

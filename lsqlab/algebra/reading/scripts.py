@@ -7,6 +7,7 @@ from lsqlab.algebra.errors import ReadError, ShapeError, UnknownName
 from lsqlab.algebra.reading.atoms import length, named, observations, unknown
 from lsqlab.algebra.reading.calculus import evaluated
 from lsqlab.algebra.reading.context import ANY, Context, Unsized, reads
+from lsqlab.algebra.reading.entrywise import each
 from lsqlab.algebra.reading.scanning import is_textbook, spelling
 from lsqlab.algebra.reading.sums import position, usual_side
 from lsqlab.algebra.reading.syntax import Syntax, bare, branch, cells, factors_of
@@ -226,9 +227,11 @@ def _norm(context: Context, base: Syntax, script: Syntax) -> Node:
     a = node.args[0]
     if kind.matches("NAME", "F") or (kind.matches("NUMBER", "2") and ONE in a.shape):
         return build.apply("norm", a)
+    if kind.matches("NUMBER", "1") and a.shape.cols == ONE:
+        return build.apply("total", each("abs", a))
     if kind.type == "NAME" and a.shape.cols == ONE:
         return build.sqrt(build.mul(build.transpose(a), context.sized(kind), a))
-    raise ReadError("Only the Euclidean norm, and the Frobenius norm ‖A‖_F, are read.", script.span)
+    raise ReadError("Only ‖a‖_1, ‖a‖_2 and the Frobenius norm ‖A‖_F are read.", script.span)
 
 
 def _kronecker(context: Context, indices: Sequence[Syntax], like: Shape | None) -> Node:

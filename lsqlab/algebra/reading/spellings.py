@@ -10,7 +10,7 @@ LOWERED = dict(
 )
 
 _LOOKALIKES = {
-    "-": "−–—‐‑‒―﹣˗➖",
+    "-": "−–—‐‑‒―﹣˗➖─━⎯",
     "'": "′’‘ʹʼ´`ᵀᵗ⊤⊺⟙⸆ꞌ",
     '"': "″“”",
     "*": "∗⁎✱⋆",
@@ -56,6 +56,9 @@ PLAIN.update({ord(one): plain for one, plain in zip("ХНТУЕ", "XHTYE", stric
 INEXACT = frozenset(["\\approx", "\\propto", "\\simeq", "\\pm", "\\mp", *"≈∝≃±∓"])
 COMBINING = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u030c": "check"}
 NICKNAMES = {"eps": "epsilon", "lam": "lambda", "lamb": "lambda", "lmbda": "lambda", "Id": "I"}
+NICKNAMES |= {"Beta": "beta", "Epsilon": "epsilon"}  # as a phone starts a sentence
+OF_ENTRIES = {"var": "np.var", "std": "np.std"}
+"""In NumPy these are the spread of a vector's entries, and not moments."""
 
 
 def _table(rows: str) -> dict[str, tuple[str, str]]:
@@ -142,23 +145,25 @@ SYMBOLS |= {form: ("NAME", name) for name, sign in GREEK.items() for form in (si
 FUNCTIONS = {
     spelling: name
     for spelling, (_, name) in _table("""
-. tr        tr Tr trace Trace
-. det       det Det determinant
-. rank      rank Rank rk matrix_rank rankMatrix
-. norm      norm Norm
-. abs       abs
-. log       log ln Log Ln
-. exp       exp Exp
-. sqrt      sqrt Sqrt
+. tr        tr Tr trace Trace TR TRACE
+. det       det Det DET determinant
+. rank      rank Rank RANK rk matrix_rank rankMatrix
+. norm      norm Norm NORM
+. abs       abs Abs ABS absolute fabs
+. log       log ln Log Ln LOG LN
+. log2      log2
+. log10     log10
+. exp       exp Exp EXP
+. sqrt      sqrt Sqrt SQRT
 . sqrtm     sqrtm
 . min       min max argmin argmax
 . total     total
 . chol      chol
 . chol2inv  chol2inv
-. inv       inv Inv inverse Inverse
+. inv       inv Inv inverse Inverse INV INVERSE
 . pinv      pinv ginv
-. T         transpose Transpose
-. diag      diag Diag diagonal
+. T         transpose Transpose TRANSPOSE
+. diag      diag Diag DIAG diagonal
 . E         E
 . Var       Var var VAR variance Variance
 . Cov       Cov cov COV

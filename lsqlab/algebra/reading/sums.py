@@ -3,15 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from lsqlab.algebra import build, limits
 from lsqlab.algebra.errors import ReadError
 from lsqlab.algebra.names import GREEK, unused_letter
+from lsqlab.algebra.reading.atoms import length, unknown
 from lsqlab.algebra.reading.context import ANY, Context, Unsized, described, reads
 from lsqlab.algebra.reading.syntax import Syntax, bare, branch, cells, factors_of, product
 from lsqlab.algebra.reading.vocabulary import vocabulary
 from lsqlab.algebra.size import ONE, SCALAR, Shape, Size
 from lsqlab.algebra.tree import Node, as_size, rewrite, substitute, units_of
+
+_RANGE = "Write the range of a sum as in \\sum_{i=1}^n."
+_LETTERS = {"Sigma": "Sigma", "Σ": "Sigma", "Pi": "Pi", "Π": "Pi"}
 
 
 @reads("sum")
@@ -123,11 +128,19 @@ def _series(context: Context, syntax: Syntax, like: Shape | None) -> Node:
     operator, body = syntax.children
     below = above = None
     while operator.type in ("power", "subscript"):
-        script = operator.children[-1]
-        below, above = (below, script) if operator.type == "power" else (script, above)
+        script = operator.children[2:]
+        if above if operator.type == "power" else below:
+            raise ReadError(_RANGE, operator.span)
+        limit = script[0] if len(script) == 1 else branch("sum", script)
+        below, above = (below, limit) if operator.type == "power" else (limit, above)
         operator = operator.children[0]
     if operator.type != "FUNC":
         raise ReadError("Only limits can be attached to a sum.", syntax.children[0].span)
+    letter = _LETTERS.get(context.text[operator.start : operator.end].lstrip("\\"))
+    if letter and not below and not index_letters(context, body):  # as in XᵀΣ⁻¹X
+        with context.binding([], entrywise=True):
+            if above or ONE not in context.sized(body).shape:
+                raise unknown(context, letter, operator)
     items, separators = cells(bare(below)) if below else ([], [])
     return series(context, operator.value, body, items, separators, above, like)
 
@@ -142,7 +155,7 @@ def series(
     like: Shape | None,
 ) -> Node:
     """The sum of `body` over a range, such as ``i = 1``, ``i``, ``i, j`` or ``j != i``."""
-    items, low = list(items), None
+    items, low, above = list(items), None, high
     if separators == ["<=", "<="] and len(items) == 3:
         low, items, high = items[0], items[1:2], items[2]
     elif separators[:1] == ["!="] and len(items) == 2:
@@ -152,21 +165,23 @@ def series(
     elif list(separators) == ["<="] and len(items) == 2:
         items, high = items[:1], items[1]
     elif set(separators) - {",", "=", "in", "to", ":"}:
-        raise ReadError("Write the range of a sum as in \\sum_{i=1}^n.", body.span)
+        raise ReadError(_RANGE, body.span)
     elif len(items) > 1 and set(separators) != {","}:
         split = next((at for at, s in enumerate(separators) if s in ("=", "in")), 0) + 1
         items, (low, high) = items[:split], _range(items[split:], high, body)
     elif len(items) == 1 and items[0].type == "NUMBER":
         low, items = items[0], []
+    if above and high is not above:
+        raise ReadError(f"There are two upper limits. {_RANGE}", above.span)
     letters = [letter for item in items for letter in factors_of(item)]
     if any(letter.type != "NAME" for letter in letters):
-        raise ReadError("Write the range of a sum as in \\sum_{i=1}^n.", letters[0].span)
+        raise ReadError(_RANGE, letters[0].span)
     names = [letter.value for letter in letters] or _likely_index(context, body)
+    ends = [position(context, end, index=False) if end else None for end in (low, high)]
     if not names:
         with context.binding([], entrywise=True):
-            return _total(context, op, context.sized(body), body)
+            return _total(context, op, context.sized(body), ends, body)
     counters = [_counter(context, name) for name in names]
-    ends = [position(context, end, index=False) if end else None for end in (low, high)]
     with context.binding(list(zip(names, counters, strict=True))):
         node = context.node(body, like)
     for counter in reversed(counters):
@@ -180,7 +195,12 @@ def _range(ends: list[Syntax], high: Syntax | None, body: Syntax) -> tuple[Synta
     """The two ends of ``1``, ``1..n``, ``1, ..., n``, ``1:n`` or ``range(n)``."""
     if not ends:
         raise ReadError("The sum's range is missing.", body.span)
+    a_set = len(ends) == 1 and ends[0].type == "group" and ends[0].children[0].value == "{"
     ends = cells(ends[0])[0] or ends if len(ends) == 1 else ends
+    if len(ends) > 2 or (a_set and len(ends) == 2):
+        listed = [end.value for end in (ends[:-2] if ends[-2].type == "DOTS" else ends)]
+        if not all(a.isdigit() and b == str(int(a) + 1) for a, b in pairwise(listed)):
+            raise ReadError(f"The index must go up in steps of 1. {_RANGE}", ends[1].span)
     first = factors_of(ends[0])
     if first[0].matches("FUNC", "range") and len(first) == 2 and (stops := cells(first[1])[0]):
         one = [stops[-1].standing("SIGN", "-"), stops[-1].standing("NUMBER", "1")]
@@ -223,7 +243,11 @@ def _likely_index(context: Context, body: Syntax) -> list[str]:
     return ranked[:1]
 
 
-def _total(context: Context, op: str, a: Node, body: Syntax) -> Node:
+def _total(context: Context, op: str, a: Node, ends: list[Node | None], body: Syntax) -> Node:
+    """A sum with no index, which can only be over every entry."""
+    for end, whole in zip(ends, (ONE, length(a)), strict=True):
+        if end and (a.is_scalar or ONE not in a.shape or as_size(end) != whole):
+            raise ReadError(f"These limits need an index. {_RANGE}", end.span)
     if op == "prod" and not a.is_scalar and a.shape.cols == ONE:
         return build.apply("det", build.diag(a))
     if op == "prod" or (a.is_scalar and context.dialect == "plain" and body.type != "group"):

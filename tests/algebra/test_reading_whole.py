@@ -1,0 +1,81 @@
+"""No part of what is typed is dropped: limits, options and bases all count, or are refused."""
+
+import pytest
+
+import lsqlab
+
+EQUAL = r"""
+\sum_1^n e^2                            ;; D
+\sum_{i=1,2,\dots,n} e_i^2              ;; D
+\sum_{i \in \{1, \dots, n\}} e_i^2      ;; D
+\sum_{i \in \{1, 2\}} e_i               ;; e_1 + e_2
+Σ e²                                    ;; D
+np.sum(X, axis=-1)                      ;; X 1_k
+np.sum(y, axis=-1)                      ;; 1_n'y
+np.sum(np.exp(y))                       ;; \sum_i \exp(y_i)
+np.exp(beta) @ c                        ;; \sum_j c_j \exp(\beta_j)
+sum(log(diag(W)))                       ;; \sum_i \log(W_{ii})
+prod(exp(y))                            ;; \exp(\sum_i y_i)
+np.var(y)                               ;; y'y/n - ybar^2
+y.std(ddof=1)**2                        ;; (y'y - n ybar^2)/(n - 1)
+\sqrt[n]{\det W}                        ;; det(W)^(1/n)
+\sqrt[3]\lambda\sigma                   ;; sigma lambda^(1/3)
+\sqrt[n - k]{D}^2                       ;; D^(2/(n - k))
+∛(λ³)∜σ                                 ;; lambda sigma^0.25
+\|y\|_1                                 ;; \sum_i |y_i|
+np.linalg.norm(beta, ord=1)             ;; \sum_j |\beta_j|
+n - qr(t(X) %*% X)$rank                 ;; n - k
+\log_{10} D                             ;; log(D)/log(10)
+\log_2(D)                               ;; log(D)/log(2)
+np.log10(D)                             ;; log(D)/log(10)
+log2(D)                                 ;; log(D)/log(2)
+12{,}000{,}000 n                        ;; 12000000 n
+X~\hat\beta                             ;; yhat
+X^T~\left(y\right)                      ;; X'y
+𝑫/(𝒏−𝒑−𝟏)                               ;; D/(n - k)
+𝟏𝟎𝑾^(−𝟏/𝟐)                              ;; 10 W^(-1/2)
+𝟏𝟏ᵀy                                    ;; n ybar 1_n
+LN(DET(INV(W)))                         ;; -log(det(W))
+\mathbb{C}ov(y, e)                      ;; \mathbb{V}ar(e)
+Betahat                                 ;; (X'X)^-1 X'y
+"""
+
+REFUSED = r"""
+\sum^{n-1} e^2                          ;; need an index
+\sum_2^n e^2                            ;; need an index
+\prod^2 y                               ;; need an index
+\sum_{i=1}^{n}^{2} e_i^2                ;; range of a sum
+\sum_{i=2}_{i=1}^n e_i^2                ;; range of a sum
+\sum_{i=1..n}^{2} e_i^2                 ;; two upper limits
+\sum_{1 \le i \le n}^{2} e_i^2          ;; two upper limits
+\sum_{i=1,3,n} e_i^2                    ;; steps of 1
+\sum_{i=1,3,\dots,n} e_i^2              ;; steps of 1
+\sum_{i \in \{1, n\}} e_i^2             ;; steps of 1
+e'\Sigma^{-1} e                         ;; Σ is not defined
+X'ΣX                                    ;; Σ is not defined
+np.sum(X, axis=-2)                      ;; axis
+np.prod(X, axis=1)                      ;; axis
+np.linalg.pinv(X, rcond=0.9)            ;; rcond
+np.einsum('i,i', e, e)                  ;; “np.einsum” is not read
+"""
+
+
+def pairs(table):
+    return [[cell.strip() for cell in row.split(";;")] for row in table.strip().splitlines()]
+
+
+@pytest.mark.parametrize(("answer", "reference"), pairs(EQUAL))
+def test_read_with_its_meaning(answer, reference):
+    verdict = lsqlab.compare(answer, reference)
+    assert verdict.status == "correct", verdict.message
+
+
+@pytest.mark.parametrize(("answer", "reason"), pairs(REFUSED))
+def test_refused_with_the_reason(answer, reason):
+    verdict = lsqlab.compare(answer, "D")
+    assert verdict.status == "invalid"
+    assert reason in verdict.message
+
+
+def test_numpys_variance_is_not_a_moment():
+    assert lsqlab.compare("e.var()", "Var(e)").status == "incorrect"
