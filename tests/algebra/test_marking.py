@@ -89,6 +89,7 @@ SHOWN = [
     ),
     ("centred", "Cov(r, a) = (I - 1_n 1_n'/n) Var(Y) 1_n/n = 0 ¶ a and r are independent"),
     ("uncorrelated", "Cov(a, r) = sigma^2 1_n'(I - 1_n 1_n'/n)/n = 0"),
+    ("response", "yhat'y = y'HHy ¶ y'e = y'y - yhat'yhat ¶ y'e = D"),
     ("complement", "(I - H)(I - H) = I - 2H + HH = I - H"),
     ("deviance", "D = e'e = y'(I - H)'(I - H)y = y'(I - H)y"),
     (
@@ -148,6 +149,8 @@ NOT_SHOWN = [
     ("idempotent", "HH = HHH = H"),
     ("idempotent", "(X'X)^-1 X'X = I ¶ HH = H"),
     ("idempotent", "HH - H = 0"),
+    ("idempotent", "HH - H = 0 ¶ 2HH = 2H ¶ HH = H"),
+    ("trace", "2 tr(H) = 2p + 2 ¶ tr(H) = p + 1"),
     ("inverse", "(I + H)(I - H/2) = I ¶ (I + H)^-1 = I - H/2"),
     ("centred", "a = 1_n'Y/n ¶ r = Y - a 1_n ¶ a and r are independent"),
     ("centred", "Cov(a, r) = 0 ¶ a and r are independent"),

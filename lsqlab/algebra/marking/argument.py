@@ -28,7 +28,7 @@ class Gap:
 
 
 class Argument:
-    """The equations justified so far. No step may use more than `bound` facts."""
+    """The equations justified so far. A step that finishes a goal may use `bound` facts."""
 
     def __init__(self, task: Task, costs: Costs, bound: int) -> None:
         self.task, self.costs, self.bound = task, costs, bound
@@ -51,7 +51,7 @@ class Argument:
         claims = [step.claim for step in self.accepted if step.claim.relation in ("=", ":=")]
         return list(dict.fromkeys(side for claim in claims for side in parts(claim)))
 
-    def equation(self, step: Step, bound: int | None = None) -> Gap | None:
+    def equation(self, step: Step, bound: int) -> Gap | None:
         """Take in a true equation, or say why it is not justified."""
         claim = step.claim
         sides = parts(claim)
@@ -59,11 +59,7 @@ class Argument:
         self._derivative_nodes += [side for side in sides if has_derivative(side)]
         if step.is_condition and has_derivative(*sides):
             return None  # it only repeats that the derivative is zero
-        gap = (
-            self._condition(claim)
-            if step.is_condition
-            else self.short_step(claim, bound or self.bound)
-        )
+        gap = self._condition(claim) if step.is_condition else self.short_step(claim, bound)
         if gap is None:
             self.accept(step)
             if not step.is_condition:

@@ -1,0 +1,146 @@
+"""Telling working from padding, where one step could reach the goal and costs cannot tell."""
+
+from collections.abc import Iterator
+
+from lsqlab.algebra import build
+from lsqlab.algebra.marking.argument import Argument
+from lsqlab.algebra.marking.conditions import parts
+from lsqlab.algebra.marking.costs import Costs, equations_in
+from lsqlab.algebra.marking.surface import surface
+from lsqlab.algebra.marking.task import Task
+from lsqlab.algebra.marking.truth import Step
+from lsqlab.algebra.statement import Claim
+from lsqlab.algebra.tree import Node, unfolded
+
+_MERE_DRESSING = 3  # so many more nodes, such as a transpose, do not make an expression new
+
+
+def crux(goal: Claim) -> Claim:
+    """The goal, or for independence the equation on which it rests."""
+    if goal.relation != "independent":
+        return goal
+    covariance = build.cov(*parts(goal))
+    return Claim(covariance, "=", build.zero(covariance.shape))
+
+
+def is_leap(claim: Claim, argument: Argument) -> bool:
+    """Whether a step would finish a goal and leave no algebra for a later line."""
+    costs = argument.costs
+    goals = [goal for s in argument.task.wanted if (goal := crux(s.claim)).relation == "="]
+    lights = [_by_length(parts(goal), costs)[0] for goal in goals]
+    if any(_is_unsimplified(side, light, costs) for side in parts(claim) for light in lights):
+        return False
+    sides = set(map(argument.group, parts(claim)))
+    alone = costs.knowing(equations_in(claim)).prover(lemmas=True)
+    return any(
+        sides == set(map(argument.group, parts(goal))) or alone.proves(goal.left, parts(goal)[1])
+        for goal in goals
+    )
+
+
+def is_worked(goal: Claim, ends: tuple[Node, ...], whole: int, argument: Argument) -> bool:
+    """Whether there is more than the goal itself, where one step could have reached it."""
+    if goal.relation != "=" or whole > argument.bound:
+        return has_other_line(goal, argument.accepted, argument.task)
+    if has_other_line(goal, [s for s in argument.accepted if s.is_condition], argument.task):
+        return True
+    costs = argument.costs
+    light, heavy = _by_length(ends, costs)
+    lines = [side for side in argument.sides() if argument.group(side) == argument.group(heavy)]
+    return any(_is_working(line, light, heavy, whole, costs) for line in lines) or _by_lemma(
+        goal, whole, argument
+    )
+
+
+def has_other_line(goal: Claim, steps: list[Step], task: Task) -> bool:
+    """Whether some step about the goal's names says more than the task itself does."""
+    listed = [parts(goal), *(parts(s.claim) for s in task.quotable), *task.notation.constraints]
+    looks = {frozenset(map(surface, sides)) for sides in listed}
+    if getattr(goal.right, "family", "") != "N":  # there, a definition can show that Z is affine
+        opened = [(p, p.meaning) for side in parts(goal) for p in side.walk() if p.meaning]
+        looks |= {frozenset(map(surface, sides)) for sides in opened}
+    names = frozenset().union(*(side.names for side in parts(goal)))
+    for sides in (parts(step.claim) for step in steps):
+        look = frozenset(map(surface, sides))
+        if len(look) > 1 and look not in looks and any(side.names & names for side in sides):
+            return True
+    return False
+
+
+def _by_length(ends: tuple[Node, ...], costs: Costs) -> list[Node]:
+    return sorted(ends, key=lambda end: (_length(end, costs), end.weight))
+
+
+def _length(node: Node, costs: Costs) -> int:
+    """How much is left of an expression after the free moves."""
+    key = costs.key(node)
+    return node.weight if key is node else costs.prover().simplified(node).weight
+
+
+def _is_unsimplified(line: Node, light: Node, costs: Costs) -> bool:
+    """Whether free moves take a line to the goal's shorter end, and they are more than padding."""
+    longer = line.weight > light.weight + _MERE_DRESSING
+    return (
+        longer
+        and costs.key(line) == costs.key(light)
+        and surface(unfolded(line)) != surface(unfolded(light))
+    )
+
+
+def _is_working(line: Node, light: Node, heavy: Node, whole: int, costs: Costs) -> bool:
+    """Whether a line takes the longer end of the goal towards the shorter, and is neither."""
+    look = surface(line)
+    if look in (surface(light), surface(heavy)):
+        return False
+    opened = _opened_once(heavy)
+    if look == surface(opened) and not any(part.op == "inv" for part in opened.walk()):
+        return whole == 0 and surface(unfolded(light)) == surface(unfolded(heavy))
+    if whole == 0:
+        near, far = surface(unfolded(light)), surface(unfolded(heavy))
+        return near == far or surface(unfolded(line)) != near
+    if whole == 1 and costs.key(line) == costs.key(light):
+        return _is_unsimplified(line, light, costs)
+    if whole == 1:
+        return _length(line, costs) <= _length(heavy, costs)
+    return costs.key(line) not in (costs.key(light), costs.key(heavy))
+
+
+def _opened_once(node: Node) -> Node:
+    return node.meaning or node.over(tuple(map(_opened_once, node.args)))
+
+
+def _multiplied_out(goal: Claim) -> Iterator[tuple[Node, Node]]:
+    """Au = v, for a goal u = A⁻¹v; and likewise for a quotient, or an inverse on the right."""
+    for u, side in (parts(goal), parts(goal)[::-1]):
+        factors = side.args if side.op == "mul" else (side,)
+        if side.op == "div":
+            yield build.mul(side.args[1], u), side.args[0]
+        if factors[0].op == "inv":
+            yield (
+                build.mul(factors[0].args[0], u),
+                build.mul(*factors[1:] or [build.eye(u.shape.rows)]),
+            )
+        if factors[-1].op == "inv":
+            yield (
+                build.mul(u, factors[-1].args[0]),
+                build.mul(*factors[:-1] or [build.eye(u.shape.rows)]),
+            )
+
+
+def _by_lemma(goal: Claim, whole: int, argument: Argument) -> bool:
+    """Whether calculations on the side, of more than one step, shorten the way to the goal."""
+    costs, own = argument.costs, argument.group(goal.left)
+    looks: dict[object, set[object]] = {}
+    for side in argument.sides():
+        looks.setdefault(argument.group(side), set()).add(surface(side))
+    for a, b in _multiplied_out(goal):
+        if argument.group(a) == argument.group(b) and len(looks.get(argument.group(a), ())) > 2:
+            return True
+    from_goal = costs.knowing(equations_in(goal)).prover(lemmas=True)
+    aside = [claim for claim in argument.worked if argument.group(claim.left) != own]
+    new = [claim for claim in aside if not from_goal.proves(claim.left, parts(claim)[1])]
+    long = [claim for claim in aside if len(looks[argument.group(claim.left)]) > 2]
+    used = new + long if len(new) > 1 else long
+    fresh = costs.knowing([pair for claim in used for pair in equations_in(claim)])
+    uses = fresh.least(goal, costs.task.limit, lemmas=True) if used else None
+    return uses is not None and len(uses) < whole
