@@ -70,6 +70,24 @@ def test_verdicts(made, rule, true, answer, status):
     assert exercise.check(answer).status == status
 
 
+@pytest.mark.parametrize(
+    ("true", "answer", "status"),
+    [
+        *[("56.6", a, "correct") for a in ("56.6", "56.6 minutes.", "t = 56.6min", "56.6 Minutes")],
+        ("56.6", r"$56.6\,\text{min}$", "correct"),
+        ("56.6", "57.6 minutes", "incorrect"),
+        *[("56.6", a, "invalid") for a in ("56.6 hours", "56.6 minims", "min 56.6")],
+        *[("[1, -2]", a, "correct") for a in ("(1, -2) min", "a = 1 min, b = -2 min")],
+    ],
+)
+def test_the_stated_unit_may_follow_a_number(made, true, answer, status):
+    settings = "kind: number\nround: 1 decimals\nunit: minutes, min"
+    exercise = made(settings, f"## Answer: {true}").variant()
+    assert "in minutes, to 1 decimal place" in exercise.markdown()
+    assert exercise.check(answer).status == status
+    assert (exercise.statement_only().check(answer).status == "invalid") == (status == "invalid")
+
+
 def test_the_rule_is_stated_and_the_value_is_not_given_away(made):
     exercise = made("kind: number\nround: 3 significant", "## Answer: 17.26").variant()
     assert "to 3 significant figures" in exercise.markdown()

@@ -1,5 +1,6 @@
 """A number, vector or matrix, compared under a stated rule for rounding."""
 
+import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Self
@@ -38,13 +39,17 @@ _FORMS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Number(Part):
-    """`value` holds the exact answer, each entry written as a fraction."""
+    """`value` holds the exact answer, each entry written as a fraction.
+
+    `units` are the spellings of its unit, any of which may follow a number.
+    """
 
     kind = "number"
-    SETTINGS = ("round",)
-    PUBLIC = ("form",)
+    SETTINGS = ("round", "unit")
+    PUBLIC = ("form", "units")
 
     form: str = "number"
+    units: tuple[str, ...] = ()
     rounding: str = "exact"
     value: tuple[tuple[str, ...], ...] = ()
 
@@ -67,14 +72,18 @@ class Number(Part):
         draft = replace(
             draft, values={**draft.values, "answer": true}, written={"answer": rule.cells(true)}
         )
+        spellings = draft.block.setting("unit", "").text.split(",")
+        units = tuple(filter(None, map(str.strip, spellings)))
+        measured = f" in {units[0]}," if units else ""
         return cls._from(
             draft,
             texts[0],
             texts[1:],
             form=form_of(true),
+            units=units,
             rounding=setting.text,
             value=tuple(tuple(map(str, row)) for row in true),
-            instruction=f"{_FORMS[form_of(true)]} {rule}.",
+            instruction=f"{_FORMS[form_of(true)]}{measured} {rule}.",
             model=f"Answer: ${typeset(rule.cells(true))}$",
         )
 
@@ -83,16 +92,23 @@ class Number(Part):
         """The exact answer."""
         return tuple(tuple(map(Fraction, row)) for row in self.value)
 
+    def _bare(self, text: str) -> str:
+        """What the answer comes to, without its unit."""
+        for unit in sorted(self.units, key=len, reverse=True):
+            written = rf"(?:\\(?:text|mathrm)\{{ ?{re.escape(unit)}\}}|{re.escape(unit)}(?!\w))"
+            text = re.sub(rf"(?i)(?<=[\d)\]}}$])(?: |\\[,; ]){{0,3}}{written}", "", text)
+        return final_value(text, self.form)
+
     def _read(self, text: str) -> Feedback:
         try:
-            given = read_value(text := final_value(text, self.form))
+            given = read_value(text := self._bare(text))
         except LsqlabError as error:
             return unreadable(error)
         return Feedback(Status.INCOMPLETE, undone(text) or WAS_READ, read_as=typeset(cells(given)))
 
     def _judge(self, text: str, runner: Runner | None) -> Feedback:
         try:
-            given = read_value(text := final_value(text, self.form))
+            given = read_value(text := self._bare(text))
         except LsqlabError as error:
             return unreadable(error)
         rule = Rounding.parse(self.rounding)
