@@ -33,6 +33,11 @@ TASKS = {
     "centred": partial(Task, goals=("a and r are independent",), notation=CENTRED),
     "uncorrelated": partial(Task, goals=("Cov(a, r) = 0",), notation=CENTRED),
     "inverse": partial(Task, goals=("(I + H)^-1 = I - H/2",), facts=("HH = H",)),
+    "average": partial(
+        Task,
+        goals=("a'betahat = ybar", "a'(X'X)^-1 a = 1/n"),
+        notation="assume H 1_n = 1_n; a := X'1_n/n",
+    ),
     "complement": partial(Task, goals=("(I - H)(I - H) = I - H",), facts=("HH = H",)),
     "deviance": partial(Task, goals=("D = y'(I - H)y",), facts=("HH = H",)),
     "mean of D": partial(
@@ -90,6 +95,10 @@ SHOWN = [
     ("centred", "Cov(r, a) = (I - 1_n 1_n'/n) Var(Y) 1_n/n = 0 ¶ a and r are independent"),
     ("uncorrelated", "Cov(a, r) = sigma^2 1_n'(I - 1_n 1_n'/n)/n = 0"),
     ("response", "yhat'y = y'HHy ¶ y'e = y'y - yhat'yhat ¶ y'e = D"),
+    (
+        "uncorrelated",
+        "Cov(a, r) = Cov(a, Y) - Var(a) 1_n' = sigma^2 1_n'/n - sigma^2 1_n'/n = 0",
+    ),
     ("complement", "(I - H)(I - H) = I - 2H + HH = I - H"),
     ("deviance", "D = e'e = y'(I - H)'(I - H)y = y'(I - H)y"),
     (
@@ -149,6 +158,9 @@ NOT_SHOWN = [
     ("idempotent", "HH = HHH = H"),
     ("idempotent", "(X'X)^-1 X'X = I ¶ HH = H"),
     ("idempotent", "HH - H = 0"),
+    ("average", "H 1_n = 1_n ¶ a'betahat = ybar ¶ a'(X'X)^-1 a = 1/n"),
+    ("trace", "tr(H) + n = k + n ¶ tr(H) = p + 1"),
+    ("uncorrelated", "Cov(a, r) = y' - y' = 0"),
     ("idempotent", "HH - H = 0 ¶ 2HH = 2H ¶ HH = H"),
     ("trace", "2 tr(H) = 2p + 2 ¶ tr(H) = p + 1"),
     ("inverse", "(I + H)(I - H/2) = I ¶ (I + H)^-1 = I - H/2"),

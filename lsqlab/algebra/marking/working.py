@@ -1,8 +1,9 @@
 """Telling working from padding, where one step could reach the goal and costs cannot tell."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from lsqlab.algebra import build
+from lsqlab.algebra.inequalities import terms
 from lsqlab.algebra.marking.argument import Argument
 from lsqlab.algebra.marking.conditions import parts
 from lsqlab.algebra.marking.costs import Costs, equations_in
@@ -30,6 +31,11 @@ def is_leap(claim: Claim, argument: Argument) -> bool:
     lights = [_by_length(parts(goal), costs)[0] for goal in goals]
     if any(_is_unsimplified(side, light, costs) for side in parts(claim) for light in lights):
         return False
+    lefts, rights = map(terms, parts(claim))
+    if len(lefts) == len(rights) > 1:  # a sum may be worked term by term
+        pairs = [Claim(a, "=", b) for a, b in zip(lefts, rights, strict=True)]
+        if all(costs.least(pair, 0) is not None and not is_leap(pair, argument) for pair in pairs):
+            return False
     sides = set(map(argument.group, parts(claim)))
     alone = costs.knowing(equations_in(claim)).prover(lemmas=True)
     return any(
@@ -54,8 +60,7 @@ def is_worked(goal: Claim, ends: tuple[Node, ...], whole: int, argument: Argumen
 
 def has_other_line(goal: Claim, steps: list[Step], task: Task) -> bool:
     """Whether some step about the goal's names says more than the task itself does."""
-    listed = [parts(goal), *(parts(s.claim) for s in task.quotable), *task.notation.constraints]
-    looks = {frozenset(map(surface, sides)) for sides in listed}
+    looks = _looks_in(task)
     if getattr(goal.right, "family", "") != "N":  # there, a definition can show that Z is affine
         opened = [(p, p.meaning) for side in parts(goal) for p in side.walk() if p.meaning]
         looks |= {frozenset(map(surface, sides)) for sides in opened}
@@ -65,6 +70,12 @@ def has_other_line(goal: Claim, steps: list[Step], task: Task) -> bool:
         if len(look) > 1 and look not in looks and any(side.names & names for side in sides):
             return True
     return False
+
+
+def _looks_in(task: Task) -> set[frozenset[Hashable]]:
+    """How the statements of the task look. To repeat one is no working."""
+    listed = [parts(stated.claim) for stated in (*task.wanted, *task.quotable)]
+    return {frozenset(map(surface, sides)) for sides in (*listed, *task.notation.constraints)}
 
 
 def _by_length(ends: tuple[Node, ...], costs: Costs) -> list[Node]:
@@ -138,7 +149,9 @@ def _by_lemma(goal: Claim, whole: int, argument: Argument) -> bool:
             return True
     from_goal = costs.knowing(equations_in(goal)).prover(lemmas=True)
     aside = [claim for claim in argument.worked if argument.group(claim.left) != own]
-    new = [claim for claim in aside if not from_goal.proves(claim.left, parts(claim)[1])]
+    listed = _looks_in(argument.task)
+    new = [claim for claim in aside if frozenset(map(surface, parts(claim))) not in listed]
+    new = [claim for claim in new if not from_goal.proves(claim.left, parts(claim)[1])]
     long = [claim for claim in aside if len(looks[argument.group(claim.left)]) > 2]
     used = new + long if len(new) > 1 else long
     fresh = costs.knowing([pair for claim in used for pair in equations_in(claim)])
