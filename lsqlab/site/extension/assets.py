@@ -17,7 +17,9 @@ from lsqlab.site.extension.pages import course_pages, kept
 
 def configure(app: Sphinx, config: Config) -> None:
     """Add the page's script and styles, and say where MathJax is."""
-    config.html_static_path = [*config.html_static_path, str(runtime.PACKAGE / "site" / "static")]
+    static = runtime.PACKAGE / "site" / "static"
+    config.html_static_path = [*config.html_static_path, str(static)]
+    config.html_favicon = str(static / "icon.svg")
     config.mathjax_path = runtime.mathjax_address()
     config.mathjax3_config = {
         # These packages would let a formula make links and styles, or fetch more code.
