@@ -15,19 +15,12 @@ def rows(pattern):
     return [json.loads(line) for line in lines]
 
 
-ANSWERS = rows("answers*.jsonl")
-
-
-@pytest.mark.parametrize("row", ANSWERS, ids=lambda row: row["answer"])
-def test_verdict(row):
-    verdict = lsqlab.compare(row["answer"], row["reference"])
-    assert verdict.status == row["verdict"], verdict.message
-
-
-def test_nearly_all_right_answers_are_proved():
-    right = [row for row in ANSWERS if row["verdict"] == "correct"]
-    proved = [lsqlab.compare(row["answer"], row["reference"]).proved for row in right]
-    assert sum(proved) >= 0.95 * len(right)
+@pytest.mark.parametrize("name", sorted(path.name for path in DATA.glob("answers*.jsonl")))
+def test_every_verdict_is_right_and_nearly_all_are_proved(name):
+    judged = [(row, lsqlab.compare(row["answer"], row["reference"])) for row in rows(name)]
+    assert [(row, v.status, v.message) for row, v in judged if v.status != row["verdict"]] == []
+    proved = [v.proved for row, v in judged if row["verdict"] == "correct"]
+    assert sum(proved) >= 0.95 * len(proved)
 
 
 @pytest.mark.parametrize("row", rows("derivations*.jsonl"), ids=lambda row: row["note"])

@@ -384,7 +384,7 @@ def test_a_bare_identity_or_zero_takes_the_size_that_fits():
         (r"\sigam^2", ReadError, r"\sigam", r"\sigma"),
         (r"\betaX", ReadError, r"\betaX", r"\beta X"),
         ("X'Vy", UnknownName, "V", "not defined"),
-        ("sigma2 H", UnknownName, "sigma2", "sigma^2"),
+        ("lambda2 H", UnknownName, "lambda2", "lambda^2"),
         ("x'y", UnknownName, "x", "X"),
         ("h_i", UnknownName, "h_i", "not defined"),
         (r"\hat\beta_{(i)}", UnknownName, r"\hat\beta_{(i)}", "not defined"),

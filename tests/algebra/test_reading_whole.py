@@ -37,6 +37,23 @@ X^T~\left(y\right)                      ;; X'y
 𝟏𝟏ᵀy                                    ;; n ybar 1_n
 LN(DET(INV(W)))                         ;; -log(det(W))
 \mathbb{C}ov(y, e)                      ;; \mathbb{V}ar(e)
+sum from i=2 to n-1 of e_i^2            ;; D - e_1^2 - e_n^2
+sum over j of c_j beta_j                ;; c'beta
+\mathrm{V}\mathrm{ar}(y)                ;; \mathbb{C}\text{ov}(y, y)
+\Large W^{\scriptsize -1}               ;; inv(W)
+\nabla_\beta^T (c^T\beta)               ;; c'
+\nabla\nabla'(\beta'cc'\beta)           ;; 2cc'
+np.subtract(y, yhat + e)                ;; 0
+np.add(y, 1)                            ;; y + 1_n
+np.divide(y, n + 1)                     ;; y/(n + 1)
+solve(b = y, a = W)                     ;; W^-1 y
+crossprod(X, y = e + y)                 ;; X'y
+sum(e^2, na.rm = TRUE)                  ;; D
+dim(X)[1] - NCOL(X)                     ;; n - k
+np.shape(X)[1]                          ;; k
+D/sigma2^2                              ;; D/sigma^4
+np.divide(I, 2)                         ;; I_n/2
+np.log(np.e * D) + math.e**2            ;; 1 + log(D) + exp(2)
 Betahat                                 ;; (X'X)^-1 X'y
 """
 
@@ -53,6 +70,7 @@ REFUSED = r"""
 \sum_{i \in \{1, n\}} e_i^2             ;; steps of 1
 e'\Sigma^{-1} e                         ;; Σ is not defined
 X'ΣX                                    ;; Σ is not defined
+d(D)/d @ y                              ;; not expected
 np.sum(X, axis=-2)                      ;; axis
 np.prod(X, axis=1)                      ;; axis
 np.linalg.pinv(X, rcond=0.9)            ;; rcond
@@ -75,6 +93,17 @@ def test_refused_with_the_reason(answer, reason):
     verdict = lsqlab.compare(answer, "D")
     assert verdict.status == "invalid"
     assert reason in verdict.message
+
+
+def test_sigma2_may_still_be_defined():
+    assert lsqlab.check_steps(["sigma2 = D/n", "n sigma2 = e'e"]).first_wrong_line is None
+    assert lsqlab.check_steps(["sigma2 = D/n", "sigma2 H = sigma^2 H"]).first_wrong_line == 2
+
+
+@pytest.mark.parametrize("text", ["0(X^2)", "0 (X X)"])
+def test_a_clash_is_not_forgotten_when_a_size_is_supplied(text):
+    assert "square" in (message := lsqlab.compare(text, "D").message) or "multipl" in message
+    assert lsqlab.check_steps([text]).lines[0].verdict.status != "correct"
 
 
 def test_numpys_variance_is_not_a_moment():

@@ -32,6 +32,8 @@ def _name(context: Context, token: Syntax, like: Shape | None) -> Node:
         return node
     if token.value == "I":
         return _identity(token, like)
+    if token.value == "np.e":
+        return build.apply("exp", build.num(1))
     if token.value == "1":
         return build.ones(observations(context, token))
     raise unknown(context, token.value, token)

@@ -86,6 +86,8 @@ def _derivative(context: Context, syntax: Syntax, like: Shape | None) -> Node:
 def _gradient(context: Context, syntax: Syntax, like: Shape | None) -> Node:
     """∇, ∇², ∇_β or ∂_β, or primes on a function, and then the body."""
     operator, body = syntax.children
+    if operator.type in ("power", "prime") and _is_transposed_gradient(operator):
+        return build.transpose(context.node(branch("gradient", [operator.children[0], body])))
     variable, order = None, 0 if core(operator).type == "NAME" else 1
     while operator.type != "FUNC" and operator.children:
         script = bare(operator.children[-1])
@@ -101,6 +103,12 @@ def _gradient(context: Context, syntax: Syntax, like: Shape | None) -> Node:
     a = context.sized(body)
     order = 2 if operator.value == "hessian" else order
     return differentiated(context, a, [variable or _own_variable(context, a, syntax)] * order)
+
+
+def _is_transposed_gradient(operator: Syntax) -> bool:
+    """Whether this is the ∇ᵀ of the Hessian ∇∇ᵀf."""
+    marked = operator.type == "prime" or bare(operator.children[-1]).matches("NAME", "T")
+    return marked and core(operator).matches("FUNC", "grad")
 
 
 def _own_variable(context: Context, a: Node, at: Syntax) -> Node:

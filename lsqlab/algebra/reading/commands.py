@@ -11,7 +11,9 @@ _SILENT = re.compile(
     r"""\\(?:left|right|middle|[bB]igg?[lrm]?|(?:display|text|(?:script)+)style|(?:no)?limits|nonumber
     |notag|math(?:bf|rm|sf|it|cal|bb|scr|tt|op|normal|bold|rel|bin|frak|bfit)|bm|boldsymbol|pmb|vec
     |bf|rm|sf|it|cal|operatorname|underline|boxed|[bx]?cancel|(?:neg)?(?:thin|med|thick|en)space
-    |hline|allowbreak|ensuremath|mathstrut|smash|noindent|bold|boldmath|symbf|vect?|mat)""",
+    |hline|allowbreak|ensuremath|mathstrut|smash|noindent|bold|boldmath|symbf|vect?|mat
+    |mleft|mright|tiny|(?:script|footnote|normal)size|small|[lL]arge|LARGE|[hH]uge|relax|protect
+    |strut|mathbbm|mathds|math[clr]lap|sym(?:rm|it|up|sf|bfit|bfup)|mathup|bfseries|itshape)""",
     re.VERBOSE,
 )
 _DISCARDING = re.compile(

@@ -61,6 +61,8 @@ class Context:
 
     def expression(self, syntax: Syntax, like: Shape | None = ANY) -> Node:
         """A whole expression. A clash of shapes is raised only once all of it has been read."""
+        if self.fault:  # what was read past a clash holds stand-ins, and must clash again
+            self._known.clear()
         self.whole, self.fault, self.traced = syntax, None, []
         try:
             node = self.node(syntax) if like is None else self.sized(syntax, like)
@@ -75,6 +77,8 @@ class Context:
         """The tree of `syntax`. Without `like` this may raise `Unsized`."""
         if (known := self._known.get(syntax)) is not None:
             return known
+        if syntax.type not in _HANDLERS:  # an operator where an operand was to be, as in d/d *
+            raise ReadError(f"{self.quote(syntax)} was not expected here.", syntax.span)
         self._depth += 1
         self._steps += 1
         try:

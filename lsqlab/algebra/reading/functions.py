@@ -1,6 +1,7 @@
 """Functions: those of the book, of NumPy and of R, and those that a notation defines."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from lsqlab.algebra import build, limits
 from lsqlab.algebra.errors import ReadError
@@ -12,6 +13,7 @@ from lsqlab.algebra.reading.entrywise import each, scatter
 from lsqlab.algebra.reading.groups import table
 from lsqlab.algebra.reading.products import matrix_product, multiplied
 from lsqlab.algebra.reading.scripts import flipped
+from lsqlab.algebra.reading.spellings import ARITHMETIC
 from lsqlab.algebra.reading.sums import index_letters, recounted, series
 from lsqlab.algebra.reading.syntax import Syntax, bare, branch, cells, core, factors_of
 from lsqlab.algebra.size import ONE, SCALAR, Shape
@@ -63,6 +65,7 @@ _OF_TWO: dict[str, Callable[[Node, Node], Node]] = {
     "power": lambda a, b: (build.power if a.is_scalar else build.epow)(a, b),
     "matrix_power": build.power,
 }
+_KEYWORDS = {"solve": "ab", "crossprod": "xy", "tcrossprod": "xy"}  # their arguments' names
 _KEEP_SHAPE = frozenset(["inv", "solve", "sqrt", "sqrtm", "E", "same"])
 
 
@@ -113,6 +116,13 @@ def _apply(
     items, options = _options(items, separators, at)
     if name == "chol2inv" and items and len(factors_of(items[0])) == 2:
         return context.checked("inv", build.inv, context.sized(items[0].children[1]))
+    keywords = _KEYWORDS.get(name, "")[len(items) :]
+    items += [options.pop(key) for key in takewhile(options.__contains__, keywords)]
+    if name in ARITHMETIC and len(items) == 2 and not options:
+        sign = at.standing("SIGN", ARITHMETIC[name])
+        rule = "quotient" if sign.value == "/" else "sum"
+        parts = items if rule == "quotient" else [items[0], sign, items[1]]
+        return context.node(branch(rule, parts), like)
     if name == "matrix":
         return r_matrix(context, items, options, at)
     if name == "norm" and len(items) == 2:

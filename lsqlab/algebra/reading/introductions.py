@@ -29,6 +29,8 @@ def new_name(
     if old is not None and not head.arguments:
         known = old.definition or old.law or old.traits & {"unknown", "size"}
         return head if explicit and not known and not _is_modelled(notation, old.name) else None
+    if head.name == "sigma_2" and not head.arguments:  # sigma2 is σ² only until it is defined
+        return head
     try:
         node = context.afresh().expression(parse(tokens, context.text))
     except UnknownName:

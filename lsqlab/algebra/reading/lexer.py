@@ -13,6 +13,7 @@ from lsqlab.algebra.names import ACCENTS
 from lsqlab.algebra.reading import commands, letters
 from lsqlab.algebra.reading.cursor import Cursor
 from lsqlab.algebra.reading.spellings import (
+    ARITHMETIC,
     COMBINING,
     FUNCTIONS,
     INEXACT,
@@ -29,24 +30,32 @@ Cutter = Callable[[Cursor, str, int, int], int]
 _UP, _DOWN = "".join(RAISED), "".join(LOWERED)
 _BOLD = r"\\(?:mathbf|bm|boldsymbol|mathbb|mathbbm|mathds|vec|textbf|pmb|underline|mathbold)"
 _MARK = r"(?:[+*†]|\\dagger|\\ast|\\star)"
+_FONT = r"(?:\\(?:math(?:bb|rm|sf|bf)|text(?:rm)?|operatorname))?"
+_SPOKEN = re.compile(
+    r"(?:[sS]um|SUM|∑|Σ)\s(?:from|over|for)\s([a-z](?:\s?=\s?\w+)?)(?:\sto\s([-+\w]+))?\sof\b"
+)
 _SIGNS = sorted((s for s in SYMBOLS if len(s) > 1 and not s[1:].isalpha()), key=len, reverse=True)
 _PIECE = re.compile(
     rf"""\s*(?:
       (?P<library>(?:np|numpy|scipy|math)\.(?:linalg\.)?\w+(?=\()|log(?:10|2)(?=\())
+    | (?P<euler>(?:np|numpy|math)\.e\b)
+    | (?P<hint>,\s*(?:assume_a\s*=\s*["'](?:pos|sym|gen)["']|na\.rm\s*=\s*(?:TRUE|FALSE|[TF])\b
+        |(?:check_finite|hermitian)\s*=\s*(?:True|False)))
     | (?P<skip>(?:np|numpy|scipy|sp|la|LA|math|linalg)\.(?=[A-Za-z])|[A-Za-z]{{1,9}}::|\\?$
         |return\s|[aA]nswer\s?:)
     | (?P<abbreviation>(?:[iI]\.e|[eE]\.g|w\.r\.t|s\.t|i\.i\.d|p\.s\.d|Q\.E\.D)\b\.?
         |(?:[lL]et|[iI]t|[tT]hat|[wW]e|[A-Za-z][a-z]{{1,6}}n)'(?:s|t|ll|ve|re)\b)
     | (?P<option>(?:rcond|ord|axis|type|nrow|ncol|byrow|dtype|ddof|data)(?=\s*=)
         |None\b|TRUE\b|FALSE\b|(?<=[,=])\s*["'](?:fro|F|2)["']|(?<=[,=]\s)["'](?:fro|F|2)["'])
+    | (?P<spoken>{_SPOKEN.pattern})
     | (?P<qr>qr(?=\(.*\)\$rank)) | (?P<rank>(?<=\))\$rank\b)
     | (?P<word>(?:as|qr)\.[a-z]+(?=\()|(?:fractional_)?(?:matrix|multi|column)_[a-z]+
         |chol2inv(?=\(chol\()|[A-Za-z]+)
     | (?P<number>(?:[1-9][0-9]{{0,2}}(?:\{{,\}}[0-9]{{3}})+(?:\.[0-9]+)?(?![0-9])
         |[0-9]+(?:\.[0-9]+|\.(?=\s*[*/)]))?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
     | (?P<ones>{_BOLD}\s*(?:\{{\s*1\s*\}}|1)|\{{\\bf\s*1\}})
-    | (?P<moment>\\mathbb\s*(?:\{{\s*[EV]\s*\}}|[EV])(?:ar\b)?)
-    | (?P<covariance>\\mathbb\s*(?:\{{\s*C\s*\}}|C)ov\b)
+    | (?P<moment>\\mathbb\s*(?:\{{\s*[EV]\s*\}}|[EV]))(?!{_FONT}\{{?ar\b)
+    | (?P<split>{_FONT}(?:\{{V\}}{_FONT}(?:\{{ar\}}|ar\b)|\{{C\}}{_FONT}(?:\{{ov\}}|ov\b)))
     | (?P<mark>\^\s*(?:\{{\s*{_MARK}\s*\}}|{_MARK})|⁺(?![{_UP}]))
     | (?P<entrywise>\^\{{\s*\\circ\b)
     | (?P<independent>(?:\\perp|⊥)(?:\s|\\!)*(?:\\perp|⊥))
@@ -88,7 +97,7 @@ def _token(type: str, value: str) -> Cutter:
 def _library(cursor: Cursor, piece: str, start: int, end: int) -> int:
     """A function of NumPy. Its name is never a product of names, as ``einsum`` could be."""
     word = piece.rpartition(".")[2]
-    if name := OF_ENTRIES.get(word) or FUNCTIONS.get(word):
+    if name := word if word in ARITHMETIC else OF_ENTRIES.get(word) or FUNCTIONS.get(word):
         return cursor.add("FUNC", name, end - len(word), end)
     return cursor.add("BAD", f"The function “{piece[:40]}” is not read.", start, end)
 
@@ -103,7 +112,19 @@ def _option(cursor: Cursor, piece: str, start: int, end: int) -> int:
 
 
 def _moment(cursor: Cursor, piece: str, start: int, end: int) -> int:
-    return cursor.add("FUNC", "E" if "E" in piece else "Var", start, end)
+    return cursor.add("FUNC", "E" if "E" in piece else "Var" if "V" in piece else "Cov", start, end)
+
+
+def _spoken(cursor: Cursor, piece: str, start: int, end: int) -> int:
+    """``sum from i=1 to n of``, unless it stands in a sentence."""
+    match = _SPOKEN.match(cursor.text, start)
+    if match is None or cursor.tokens[-1].type == "WORD":
+        return cursor.add("WORD", "sum", start, end)
+    cursor.add("FUNC", "sum", start, match.start(1))
+    for type, group in (("SUB", 1), ("SUP", 2)):
+        if match[group]:
+            _braced(cursor, type, match[group], *match.span(group))
+    return end
 
 
 def _mark(cursor: Cursor, piece: str, start: int, end: int) -> int:
@@ -130,7 +151,12 @@ def _backslash(cursor: Cursor, piece: str, start: int, end: int) -> int:
 def _script(cursor: Cursor, piece: str, start: int, end: int) -> int:
     """A run of raised or lowered characters, which is read as if it stood in braces."""
     type, table = ("SUP", RAISED) if piece[0] in RAISED else ("SUB", LOWERED)
-    inner = Cursor(" " * start + "".join(table.get(c, c) for c in piece), cursor.words, False)
+    return _braced(cursor, type, "".join(table.get(c, c) for c in piece), start, end)
+
+
+def _braced(cursor: Cursor, type: str, text: str, start: int, end: int) -> int:
+    """Add `text` as a script in braces."""
+    inner = Cursor(" " * start + text, cursor.words, False)
     inner.subscript_end = end
     cursor.add(type, "^", start, start)
     cursor.add("OPEN", "{", start, start)
@@ -232,10 +258,13 @@ def _composed(cursor: Cursor, character: str, start: int, end: int) -> int:
 
 _CUTTERS: dict[str, Cutter] = {
     "skip": lambda cursor, piece, start, end: end,
+    "hint": lambda cursor, piece, start, end: end,  # options that change no value
     "library": _library,
+    "euler": _token("NAME", "np.e"),
     "qr": _token("FUNC", "same"),
     "rank": _token("MEMBER", "rank"),
-    "covariance": _token("FUNC", "Cov"),
+    "split": _moment,
+    "spoken": _spoken,
     "abbreviation": _abbreviation,
     "option": _option,
     "word": letters.word,

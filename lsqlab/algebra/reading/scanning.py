@@ -16,7 +16,7 @@ _NUMPY = re.compile(
 )
 _R = re.compile(r"%[*o^]%|crossprod\(|\)\$rank")
 _LIKE_R = re.compile(
-    r"\b(?:solve|ginv|[cr]bind|nrow|ncol|rowSums|colSums)\(|<- |\bdiag\([nkp][ +1]*\)"
+    r"\b(?:solve|ginv|[cr]bind|nrow|ncol|NROW|NCOL|dim|rowSums|colSums)\(|<- |\bdiag\([nkp][ +1]*\)"
     r"|^(?!.*X\s*\*).*\b(?:sum|prod|mean)\("
 )
 _TEXTBOOK = re.compile(

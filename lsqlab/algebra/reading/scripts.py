@@ -98,6 +98,8 @@ def _named_power(context: Context, name: str, exponent: Syntax) -> Node | None:
         derived = root is not None and root.definition == build.sqrt(square)
         if derived and power and not power.terms and power.constant % 2 == 0:
             return build.power(square, build.num(power.constant // 2))
+    if name == "np.e":
+        return build.apply("exp", context.sized(exponent))
     if name == "e" and "e" not in context.bound:
         residual, power_ = context.notation.find("e"), context.sized(exponent)
         if residual is None or not (
@@ -118,6 +120,8 @@ def _subscript(context: Context, syntax: Syntax, like: Shape | None) -> Node:
         return _constant(context, base.value, script, like)
     if (family := _family(context, syntax)) is not None:
         return family
+    if base.matches("NAME", "sigma") and not sign.value and script.matches("NUMBER", "2"):
+        return build.power(context.sized(base), build.num(2))  # sigma2, as code names σ²
     indices, deleted = _indices(script)
     if base.type != "NAME":
         return subscripted(context, context.sized(base), indices, deleted)
@@ -299,6 +303,10 @@ def _index(context: Context, syntax: Syntax, like: Shape | None) -> Node:
     first = group.children[1]
     if base.type == "member" and base.children[1].value == "shape" and first.value in ("0", "1"):
         return build.size(context.sized(base.children[0]).shape[int(first.value)])
+    if base.type == "call" and base.children[0].value == "shape":
+        sides = ("1", "2") if context.dialect == "r" else ("0", "1")
+        if first.value in sides and len(indices) == 1:
+            return build.size(context.sized(base.children[1]).shape[sides.index(first.value)])
     a = context.sized(base, ANY)
     if base.type == "call" and base.children[0].value == "lstsq" and first.value == "0":
         return a

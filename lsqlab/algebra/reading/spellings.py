@@ -57,6 +57,7 @@ INEXACT = frozenset(["\\approx", "\\propto", "\\simeq", "\\pm", "\\mp", *"≈∝
 COMBINING = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u030c": "check"}
 NICKNAMES = {"eps": "epsilon", "lam": "lambda", "lamb": "lambda", "lmbda": "lambda", "Id": "I"}
 NICKNAMES |= {"Beta": "beta", "Epsilon": "epsilon"}  # as a phone starts a sentence
+ARITHMETIC = {"add": "+", "subtract": "-", "divide": "/", "true_divide": "/"}
 OF_ENTRIES = {"var": "np.var", "std": "np.std"}
 """In NumPy these are the spread of a vector's entries, and not moments."""
 
@@ -187,14 +188,15 @@ FUNCTIONS = {
 . zeros     zeros
 . rep       rep
 . range     range
-. rows      rows nrow len length
-. cols      cols ncol
+. rows      rows nrow NROW len length
+. cols      cols ncol NCOL
+. shape     shape dim
 . rowSums   rowSums
 . colSums   colSums
 . cbind     cbind column_stack hstack
 . rbind     rbind vstack
 . matrix    matrix
-. same      array asarray float as.numeric as.vector as.matrix drop item squeeze ravel flatten
+. same      array asarray float as.numeric as.vector as.matrix drop item squeeze ravel flatten copy
 . partial   partial del
 . diff      diff derivative deriv
 . grad      grad gradient nabla
