@@ -37,3 +37,12 @@ def test_normal_equations(label, text):
 def test_estimator_distribution(label, text):
     exercise = lsqlab.exercise("estimator-distribution")
     assert_marked(exercise.check(text, part=label[0]), *label[1:])
+
+
+@pytest.mark.parametrize(("factor", "credit"), [("2 x_ik", 0.75), ("-x_ik", 0.75), ("-2", 0)])
+def test_a_slip_of_sign_or_factor_is_followed_through(factor, credit):
+    working = f"""dS/dbeta_k = sum_i ({factor}) (y_i - x_i' beta)
+    sum_i x_ik (y_i - x_i' betahat) = 0
+    X'X betahat = X'y"""
+    result = lsqlab.exercise("normal-equations").check(working)
+    assert (result.first_wrong_line, result.credit) == (1, credit)

@@ -38,6 +38,22 @@ TASKS = {
         goals=("a'betahat = ybar", "a'(X'X)^-1 a = 1/n"),
         notation="assume H 1_n = 1_n; a := X'1_n/n",
     ),
+    "reflected": partial(Task, goals=("Hz = yhat",), facts=("HH = H",), notation="z := yhat - e"),
+    "refit": partial(Task, goals=("H yhat = yhat",), facts=("HH = H",)),
+    "mirror": partial(
+        Task,
+        goals=("Pa = b",),
+        notation="a, b: n vector; assume a'a = 1; assume b'b = 1; v := a - b; P := I - 2vv'/(v'v)",
+    ),
+    "total": partial(
+        Task, goals=("tr(Var(yhat)) = sigma^2 k",), facts=("Var(yhat) = sigma^2 H", "tr(H) = k")
+    ),
+    "fitted": partial(
+        Task,
+        goals=("Q ~ chi^2_k",),
+        facts=("HH = H", "tr(H) = k", "HX = X"),
+        notation="Q := ||yhat - X beta||^2/sigma^2",
+    ),
     "complement": partial(Task, goals=("(I - H)(I - H) = I - H",), facts=("HH = H",)),
     "deviance": partial(Task, goals=("D = y'(I - H)y",), facts=("HH = H",)),
     "mean of D": partial(
@@ -99,6 +115,10 @@ SHOWN = [
         "uncorrelated",
         "Cov(a, r) = Cov(a, Y) - Var(a) 1_n' = sigma^2 1_n'/n - sigma^2 1_n'/n = 0",
     ),
+    ("refit", "H yhat = HHy = Hy = yhat"),
+    ("mirror", "v'v = 2v'a ¶ Pa = a - v = b"),
+    ("total", "sum_i Var(yhat_i) = sigma^2 sum_i h_ii = sigma^2 k"),
+    ("fitted", "Q = epsilon'H epsilon/sigma^2 ¶ HH = H and tr(H) = k ¶ Q ~ chi^2_k"),
     ("complement", "(I - H)(I - H) = I - 2H + HH = I - H"),
     ("deviance", "D = e'e = y'(I - H)'(I - H)y = y'(I - H)y"),
     (
@@ -158,6 +178,10 @@ NOT_SHOWN = [
     ("idempotent", "HH = HHH = H"),
     ("idempotent", "(X'X)^-1 X'X = I ¶ HH = H"),
     ("idempotent", "HH - H = 0"),
+    ("idempotent", "HH = H'H = H"),
+    ("fitted", "Q = epsilon'H epsilon/sigma^2 ¶ Q ~ chi^2_k"),
+    ("reflected", "Hz = H(yhat - e) = yhat"),
+    ("assumed", "(y - Xb)'(y - Xb) = ||y - Xb||^2 = y'y - b'X'y"),
     ("average", "H 1_n = 1_n ¶ a'betahat = ybar ¶ a'(X'X)^-1 a = 1/n"),
     ("trace", "tr(H) + n = k + n ¶ tr(H) = p + 1"),
     ("uncorrelated", "Cov(a, r) = y' - y' = 0"),

@@ -136,18 +136,33 @@ class Argument:
         names = {part for side in earlier for part in side.walk() if part.meaning is not None}
         return 2 if names.isdisjoint(p for side in parts(claim) for p in side.walk()) else 1
 
+    def follow_through(self, claim: Claim) -> None:
+        """Give credit for what follows a derivative that is wrong only by a sign or a factor."""
+        sides = parts(claim)
+        self._varied |= conditions.variables(*sides)
+        if has_derivative(*sides) or not self._derivative_groups().isdisjoint(
+            map(self.group, sides)
+        ):
+            for side in sides:
+                self._set_to_zero(side)
+
+    def _derivative_groups(self) -> set[Hashable]:
+        return set(map(self.group, self._derivative_nodes))
+
     def _note_derivative(self, sides: tuple[Node, ...]) -> None:
-        """A derivative that has been worked out may be set to zero, if the task says it is."""
-        groups = set(map(self.group, self._derivative_nodes))
         for side in sides:
-            if self.task.stationary and self.group(side) in groups and not has_derivative(side):
-                at = substitute(
-                    side, conditions.estimates(self.task.notation, [side], self._varied)
-                )
-                zero = Claim(at, "=", build.zero(at.shape))
-                if conditions.has_unknown(at) and self._holds(zero):
-                    self.derivatives.append(at)
-                    self.costs.lemmas += equations_in(zero)
+            if self.group(side) in self._derivative_groups():
+                self._set_to_zero(side)
+
+    def _set_to_zero(self, side: Node) -> None:
+        """A derivative that has been worked out may be set to zero, if the task says it is."""
+        if not self.task.stationary or has_derivative(side):
+            return
+        at = substitute(side, conditions.estimates(self.task.notation, [side], self._varied))
+        zero = Claim(at, "=", build.zero(at.shape))
+        if conditions.has_unknown(at) and self._holds(zero):
+            self.derivatives.append(at)
+            self.costs.lemmas += equations_in(zero)
 
     def _holds(self, claim: Claim) -> bool:
         return judge(claim, self.task.notation, self.task.world).status is Status.CORRECT

@@ -137,7 +137,7 @@ def _quadratic(claim: Claim, argument: Argument) -> Gap | None:
     costs = argument.costs.knowing(
         [pair for pair in lemmas if not laws.sources(pair[0]) or not pair[0].is_scalar]
     )
-    prover = costs.prover([*argument.task.quotable, *_THEOREM], lemmas=True)
+    prover = costs.prover(_THEOREM, lemmas=True)
     is_law = claim.relation == "~"
     for form in _explicit_forms(claim.left, argument) if is_law else [claim.left]:
         needed = [o for o in laws.obligations(replace(claim, left=form)) if o.failure]

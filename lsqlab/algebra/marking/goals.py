@@ -13,8 +13,9 @@ from lsqlab.algebra.marking.surface import surface
 from lsqlab.algebra.marking.task import Stated, Task
 from lsqlab.algebra.marking.truth import Step
 from lsqlab.algebra.marking.working import crux, has_other_line, is_leap, is_worked
+from lsqlab.algebra.proving import Fact
 from lsqlab.algebra.statement import Claim
-from lsqlab.algebra.tree import Node, unfolded
+from lsqlab.algebra.tree import MOMENTS, Node, unfolded
 from lsqlab.algebra.verdict import Status
 
 MOST_WITHOUT_THE_RESULT = Fraction(3, 4)
@@ -40,6 +41,8 @@ def assess(task: Task, steps: list[Step]) -> Outcome:
     argument = Argument(task, costs, max(1, min(task.limit, max(wholes) - 1)))
     gaps = []
     for step in steps:
+        if step.verdict.status is Status.INCORRECT and step.claim.relation == "=":
+            argument.follow_through(step.claim)
         if step.verdict.status is not Status.CORRECT or step.claim.relation == "none":
             continue
         gap = None
@@ -88,6 +91,10 @@ def _reached(goal: Claim, argument: Argument) -> tuple[Node, ...] | None:
         equations = [c for c in equations if not has_sum(*parts(c)) or has_index(*ends)]
     elif argument.group(ends[0]) == argument.group(ends[1]):
         return ends
+    for end, other in (ends, ends[::-1]):
+        linked = (side for side in written if argument.group(side) == argument.group(other))
+        if found := next((s for s in linked if _is_as_a_sum(s, end, argument.costs)), None):
+            return found, other
     for _, links in groupby(equations, lambda claim: claim.chain):
         sides = [side for claim in links for side in parts(claim)]
         for i, first in enumerate(sides):
@@ -98,6 +105,17 @@ def _reached(goal: Claim, argument: Argument) -> tuple[Node, ...] | None:
                 ):
                     return first, last
     return None
+
+
+def _is_as_a_sum(side: Node, end: Node, costs: Costs) -> bool:
+    """Whether one is the other's moments written entry by entry, as ΣVar(ŷᵢ) is tr(Var(ŷ))."""
+    if has_sum(side) == has_sum(end) or side.shape != end.shape or not side.ops & MOMENTS:
+        return False
+    names = [
+        {part for part in node.walk() if part.meaning and not part.is_scalar}
+        for node in (side, end)
+    ]
+    return names[0] == names[1] and costs.prover([Fact.LINEARITY, Fact.TRACE]).proves(side, end)
 
 
 def _progress(goal: Claim, whole: int, argument: Argument) -> Fraction:

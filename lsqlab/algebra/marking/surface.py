@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Hashable
 from fractions import Fraction
 
+from lsqlab.algebra import build
 from lsqlab.algebra.tree import Node, as_size
 
 _Product = tuple[frozenset[tuple[Hashable, int]], tuple[Hashable, ...]]
@@ -34,6 +35,8 @@ def _terms(node: Node) -> dict[_Product, Fraction]:
         return _product(args)
     if op == "div" and args[1].op == "num" and args[1].data:
         return {product: number / args[1].data for product, number in _terms(args[0]).items()}
+    if op == "pow" and args[0].op == "norm" and args[1] == build.num(2):
+        return _product((build.transpose(args[0].args[0]), args[0].args[0]))
     if op == "pow" and (times := as_size(args[1])) and not times.terms and 0 < times.constant < 9:
         return _product((args[0],) * times.constant)
     if op in ("T", "inv") and args[0].op == op:

@@ -10,8 +10,9 @@ from lsqlab.algebra.marking.costs import Costs, equations_in
 from lsqlab.algebra.marking.surface import surface
 from lsqlab.algebra.marking.task import Task
 from lsqlab.algebra.marking.truth import Step
+from lsqlab.algebra.printer import latex
 from lsqlab.algebra.statement import Claim
-from lsqlab.algebra.tree import Node, unfolded
+from lsqlab.algebra.tree import Node, rewrite, unfolded
 
 _MERE_DRESSING = 3  # so many more nodes, such as a transpose, do not make an expression new
 
@@ -100,11 +101,9 @@ def _is_unsimplified(line: Node, light: Node, costs: Costs) -> bool:
 
 def _is_working(line: Node, light: Node, heavy: Node, whole: int, costs: Costs) -> bool:
     """Whether a line takes the longer end of the goal towards the shorter, and is neither."""
-    look = surface(line)
-    if look in (surface(light), surface(heavy)):
+    if _without_transposes(line) in map(_without_transposes, (light, heavy)):
         return False
-    opened = _opened_once(heavy)
-    if look == surface(opened) and not any(part.op == "inv" for part in opened.walk()):
+    if _only_opens_names(line, heavy, costs.task):
         return whole == 0 and surface(unfolded(light)) == surface(unfolded(heavy))
     if whole == 0:
         near, far = surface(unfolded(light)), surface(unfolded(heavy))
@@ -116,8 +115,30 @@ def _is_working(line: Node, light: Node, heavy: Node, whole: int, costs: Costs) 
     return costs.key(line) not in (costs.key(light), costs.key(heavy))
 
 
-def _opened_once(node: Node) -> Node:
-    return node.meaning or node.over(tuple(map(_opened_once, node.args)))
+def _without_transposes(node: Node) -> Hashable:
+    """How an expression looks if PᵀP and PP are to look the same."""
+
+    def bare(part: Node) -> Node:
+        named = part.op == "T" and part.args[0].op == "sym" and part.args[0].shape == part.shape
+        return part.args[0] if named else part
+
+    return surface(rewrite(node, bare))
+
+
+def _only_opens_names(line: Node, end: Node, task: Task) -> bool:
+    """Whether a line just writes out a definition, without showing where a fact applies."""
+    names = {part for part in end.walk() if part.meaning}
+
+    def opened(node: Node, which: set[Node]) -> Node:
+        meaning = node.meaning if node in which else None
+        return meaning or node.over(tuple(opened(part, which) for part in node.args))
+
+    facts = [*(s.claim.left for s in task.quotable), *(a for a, _ in task.notation.constraints)]
+    if any(latex(fact) in latex(line) and latex(fact) not in latex(end) for fact in facts):
+        return False
+    if surface(line) == surface(opened(end, names)):
+        return not any(part.op == "inv" for part in line.walk())
+    return any(surface(line) == surface(opened(end, {name})) for name in names)
 
 
 def _multiplied_out(goal: Claim) -> Iterator[tuple[Node, Node]]:
@@ -153,7 +174,7 @@ def _by_lemma(goal: Claim, whole: int, argument: Argument) -> bool:
     new = [claim for claim in aside if frozenset(map(surface, parts(claim))) not in listed]
     new = [claim for claim in new if not from_goal.proves(claim.left, parts(claim)[1])]
     long = [claim for claim in aside if len(looks[argument.group(claim.left)]) > 2]
-    used = new + long if len(new) > 1 else long
+    used = new + long if len(new) > 1 or len(looks.get(own, ())) > 2 else long
     fresh = costs.knowing([pair for claim in used for pair in equations_in(claim)])
     uses = fresh.least(goal, costs.task.limit, lemmas=True) if used else None
     return uses is not None and len(uses) < whole
