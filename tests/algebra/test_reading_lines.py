@@ -219,3 +219,19 @@ def test_no_damage_to_a_text_crashes_the_reader():
             continue
         readable += 1
     assert readable > 100
+
+
+@pytest.mark.parametrize(
+    ("remark", "resumed"),
+    [
+        ("But yhat'e = 0, so this is", True),
+        ("Now X'e = 0 and yhat'e = 0, so", True),
+        ("Note that yhat'e = 0, hence we get:", True),
+        ("Now D = y'y - y'Hy", False),
+        ("Now D = y'y - y'Hy, which is", False),
+        ("But yhat'e = 0, so D = y'e, so", False),
+    ],
+)
+def test_a_quoted_fact_does_not_take_over_the_chain(remark, resumed):
+    first, *_, last = read_lines(["y'e = yhat'e + e'e", remark, "= e'e"])
+    assert (last.claims[0].left == first.claims[0].right) == resumed

@@ -15,6 +15,11 @@ _REASON = re.compile(
 )
 _LATE_REASON = re.compile(r"\b(?:since|because|as|using|by|from|where|with|recall|given)\b")
 _CONSEQUENCE = re.compile(r"\b(?:so|hence|thus|therefore|then|we|gives?|giving|follows)\b")
+_BY_THE_WAY = re.compile(r"(?:^|\. )(?:but|now|also|however|note|notice|we know)\b[a-z ,]*$")
+_RESUMES = re.compile(
+    r"\b(?:so|hence|thus|therefore)"
+    r"(?: (?:this|it|the [a-z]+) (?:is|equals|becomes)| we (?:get|have))?(?: [:,])?$"
+)
 _CONNECTIVES = re.compile(
     r"so|and|hence|thus|then|therefore|this|that|which|it|is|now|also|but|set|gives|lhs|rhs|ie|or"
 )
@@ -129,7 +134,18 @@ def clauses(
     finish()
     if len(found) == 1 and not aside and not re.search(r"(?:[,:]|have|get|that)$", found[0].after):
         found[0].quoted, found[0].aside = found[0].aside, False  # the next line may go on from it
+    if _interrupts(found):
+        for clause in found:
+            clause.aside = True
     return sorted(found + asides, key=lambda clause: clause.start)
+
+
+def _interrupts(found: list[Clause]) -> bool:
+    """Whether a line only quotes facts for the next, as "But HX = X, so this is" does."""
+    if not found or not all(c.relations and c.tokens[0].type != "REL" for c in found):
+        return False
+    listed = all(c.before in (",", "and", ", and") and not c.arrow for c in found[1:])
+    return bool(listed and _BY_THE_WAY.search(found[0].before) and _RESUMES.search(found[-1].after))
 
 
 def _is_reason(clause: Clause, previous: Clause | None) -> bool:
