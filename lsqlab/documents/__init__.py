@@ -18,7 +18,6 @@ from lsqlab.documents.pieces import Piece
 from lsqlab.documents.sources import DocumentError, Source, read_text, unix_lines
 
 __all__ = [
-    "Checker",
     "Claim",
     "Display",
     "DocumentError",

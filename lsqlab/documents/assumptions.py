@@ -32,11 +32,23 @@ def _errors(variance: str) -> str:
 
 _WEIGHTED = _estimator("(X'WX)^-1 X'W")
 _GENERALISED = _estimator("(X'W^-1 X)^-1 X'W^-1")
-_LINE = "x: n vector; X := [1 x], full rank"
 _WEIGHTS = "W: n x n, diagonal, positive definite; w_i := W_ii"
 _VARIANCES = {"σ²W⁻¹": "sigma^2 W^-1", "W⁻¹": "W^-1", "σ²W": "sigma^2 W", "W": "W"}
 
 INTERCEPT = Assumption("X has an intercept: a first column of ones", "assume X[:, 0] = 1_n")
+LINE = Assumption(
+    "the model is a straight line: X = [1 x]", "x: n vector; X := [1 x], full rank", never="pk"
+)
+SUPPLYING = (
+    LINE,
+    Assumption(
+        "x₀ is a new point, with its own error ε₀",
+        "x_0: cols(X) vector; epsilon_0 ~ N(0, sigma^2)",
+    ),
+    Assumption("a has an entry for each coefficient", "a: cols(X) vector", "a"),
+    Assumption("a has n entries", "a: n vector", "a"),
+)
+"""These give a meaning to names that notes often use without a declaration."""
 ESTIMATORS = (
     Assumption("β̂ is the weighted estimator", _WEIGHTED, "W"),
     Assumption("β̂ is the estimator with weights W⁻¹", _GENERALISED, "W"),
@@ -44,7 +56,7 @@ ESTIMATORS = (
 )
 ASSUMPTIONS = (
     INTERCEPT,
-    Assumption("the model is a straight line: X = [1 x]", _LINE, never="pk"),
+    LINE,
     Assumption("xᵢ is a row", "x_i := X[i, :]", "x"),
     Assumption("xⱼ is a column of X", "x_j := X[:, j]", "x"),
     Assumption("eᵢ is a unit vector", "e_i := (I_n)[:, i]", "e"),

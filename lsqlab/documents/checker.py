@@ -12,10 +12,9 @@ from lsqlab.documents.chains import Chain, chains
 from lsqlab.documents.cues import FORMULA, Setting, settings
 from lsqlab.documents.findings import Claim, Outcome
 from lsqlab.documents.layout import Part
-from lsqlab.documents.markdown import markdown_pieces
 from lsqlab.documents.outcomes import Judge
 from lsqlab.documents.pieces import Formula, Heading, Marker, Piece, Prose
-from lsqlab.documents.sources import DocumentError, Kind, Source, text_of, unix_lines
+from lsqlab.documents.sources import DocumentError, Kind, text_of
 from lsqlab.documents.statements import statements, unequal_indices
 
 MOST_IN_A_FORMULA = 10_000
@@ -38,36 +37,16 @@ Checked = tuple[Formula, list[Claim]]
 
 
 class Checker:
-    r"""Checks the formulas of one document, remembering the names that they define.
-
-    >>> checker = Checker()
-    >>> [claim.status for claim in checker.display("M = I - H") + checker.display("MX = X")]
-    ['definition', 'incorrect']
-    """
+    """Checks the formulas of one document, remembering the names that they define."""
 
     def __init__(self, notation: Notation = DEFAULT) -> None:
         self._start = notation
-        self.reset()
+        self._reset()
 
-    def reset(self) -> None:
+    def _reset(self) -> None:
         """Go back to the notation of the start."""
         self._judge = Judge(self._start)
         self._carried: Part | None = None
-
-    def declare(self, text: str) -> None:
-        """Add notation lines, for the formulas that follow."""
-        self._judge.names.declare(text)
-
-    def display(self, latex: str, line: int = 1, expect: str = "true") -> list[Claim]:
-        """The claims of one display, where `expect` is ``true``, ``false`` or ``unchecked``."""
-        marker = {
-            "true": "",
-            "false": "<!-- false -->",
-            "unchecked": "<!-- unchecked: As asked. -->",
-        }
-        source = Source(f"{marker[expect]}$${unix_lines(latex)}$$", first=line)
-        checked = self.check(list(markdown_pieces([source])), displays_only=True)
-        return [claim for _, claims in checked for claim in claims]
 
     def check(self, pieces: Sequence[Piece], displays_only: bool = False) -> Iterator[Checked]:
         """Each formula, with its claims.
@@ -87,9 +66,9 @@ class Checker:
 
     def _notation(self, marker: Marker) -> None:
         if marker.text.strip().lower() == "reset":
-            return self.reset()
+            return self._reset()
         try:
-            return self.declare(marker.text)
+            return self._judge.names.declare(marker.text)
         except NotationError as error:
             place = marker.source.place(marker.line + error.line - 1)
             raise DocumentError(f"{place}: {error}") from error

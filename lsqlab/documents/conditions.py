@@ -11,15 +11,19 @@ from lsqlab.documents.trials import EQUALS, Trial, value_of
 _DERIVATIVE = re.compile(r"\\partial|\\nabla|∂|∇|\\frac\s*\{\s*(\\mathrm\s*\{d\}|d)")
 _ZERO = re.compile(r"(\\[a-z]+|[{}\s])*0[{}\s]*(_.*)?")
 _WRITTEN_OUT = re.compile(r"\\begin\s*\{(\w?matrix|array)|I\}*_\{?\d|^(\\left)?[(\[][^()]*,")
-_INDEX = re.compile(r"[ijl]|\\ell")
+_COUNT = re.compile(r"(?:[\d\s,.+\-…i-nqp]|\\ell|\\[lc]?dots|\\?[{}])+")
 
 
 def is_range(chain: Chain) -> bool:
-    """Whether a chain only says which values a name takes, as ``i = 1, …, n`` does."""
+    """Whether a chain only says which values a name takes, as ``i = 1, …, n`` does.
+
+    ℓ is also the log-likelihood, so it is an index only among numbers and sizes.
+    """
     sides = [side.text for link in chain.links for side in (link.left, link.right) if side]
-    counts = len(sides) == 2 and sides[1] in ("0", "1") and re.fullmatch("[a-z]", sides[0])
+    counts = chain.is_listed and re.fullmatch(r"[a-z]=[01](,\d)?", "=".join(sides))
     typed = any(re.match(r"\\mathbb\s*\{?R", side) for side in sides)
-    return typed or any(map(_INDEX.fullmatch, sides)) or bool(counts and chain.is_listed)
+    ell = not {"l", r"\ell"}.isdisjoint(sides) and all(map(_COUNT.fullmatch, sides))
+    return typed or "i" in sides or "j" in sides or ell or bool(counts)
 
 
 def is_zero(text: str) -> bool:

@@ -82,7 +82,11 @@ _SPECIAL_CASE = _words(
     | heteros[ck]edastic\w* | (?:auto)?correlated | unequal\ variances | misspecified
     | true\ model | through\ the\ origin | saturated | balanced | intercept.only )\b"""
 )
-_ANY = _words(r"\b(?:any|every|all|arbitrary|some|an?|each)\s+(?:[\w§-]+,?\s+){0,4}$")
+_ANY = _words(  # The name must end the phrase that "any" begins: not so in "a vector by M".
+    r"""\b(?:any|every|all|arbitrary|some|an?|each)\s+
+    (?: (?!(?:by|of|in|into|on|onto|to|with|from|for|at|as|than|is|are|that|which|then|so)\s)
+        [\w§-]+,?\s+ ){0,4} (?<!\w,\ )$"""
+)
 _BE_ANY = _words(r"^\s*(?:and\ §\s*)?(?:be\s+(?:an?|any|some)|is\s+(?:any|arbitrary))\b")
 _CALLED_MATRIX = _words(r"\b(?:matrix|vector)\s*$")
 _IS_MATRIX = _words(r"^\s*(?:be|is)\s+(?:(?:an?|any|the)\s+(?:[\w§-]+\s+){0,3}matrix|diagonal)\b")

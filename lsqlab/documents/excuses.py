@@ -13,6 +13,7 @@ from lsqlab.documents.assumptions import (
     ASSUMPTIONS,
     ESTIMATORS,
     INTERCEPT,
+    SUPPLYING,
     Assumption,
     conventions,
     variants,
@@ -113,8 +114,24 @@ def unreadable(trial: Trial, place: Place) -> str:
     """What there is to say of a claim that cannot be read, beyond the reader's own message."""
     if conditions.sets_derivative_to_zero(place.chain) and conditions.has_zero(trial):
         return STATIONARY
-    known = variants(trial, ASSUMPTIONS) if isinstance(trial.reading, UnknownName) else ()
-    return next((f"This holds if {words}." for words, variant in known if variant.holds), "")
+    if not isinstance(trial.reading, UnknownName):
+        return ""
+    known = variants(trial, dict.fromkeys((*ASSUMPTIONS, *SUPPLYING)))
+    if words := next((words for words, variant in known if variant.holds), ""):
+        return f"This holds if {words}."
+    refuted = (words for words, variant in _supplied(trial) if variant.fails)
+    return next((f"Look at this: it is false if {words}." for words in refuted), "")
+
+
+def undefinable(body: Trial) -> str:
+    """What there is to say of a definition that cannot be read, beyond the reader's message."""
+    return next((f"This is a definition if {words}." for words, _ in _supplied(body)), "")
+
+
+def _supplied(trial: Trial) -> Iterator[tuple[str, Trial]]:
+    """The claim under each assumption that gives all its undeclared names a meaning."""
+    if isinstance(trial.reading, UnknownName):
+        yield from ((words, each) for words, each in variants(trial, SUPPLYING) if each.sides)
 
 
 def excuse(trial: Trial, place: Place, premises: Premises) -> str:

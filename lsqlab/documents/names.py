@@ -12,6 +12,8 @@ from lsqlab.algebra.tree import Node
 from lsqlab.documents.cues import Setting
 from lsqlab.documents.trials import Trial, name_in, names_in, symbol_for, value_of
 
+MOST_WAITING = 8
+
 
 class Origin(NamedTuple):
     """Where a document defined a name."""
@@ -21,18 +23,23 @@ class Origin(NamedTuple):
 
 
 class Names:
-    """The `notation` so far, the origins of the document's `own` names, and `withdrawn` ones."""
+    """The `notation` so far, the origins of the document's `own` names, and `withdrawn` ones.
+
+    The latest definitions that use an undeclared name are kept `waiting`.
+    """
 
     def __init__(self, notation: Notation) -> None:
         self.notation = notation
         self.own: dict[str, Origin] = {}
         self.withdrawn: dict[str, str] = {}
+        self.waiting: tuple[tuple[Head, str], ...] = ()
         self._section = 0
 
     def copy(self) -> "Names":
         """The same names, which can be changed without changing these."""
         other = Names(self.notation)
         other.own, other.withdrawn = dict(self.own), dict(self.withdrawn)
+        other.waiting = self.waiting
         return other
 
     def declare(self, lines: str) -> None:
@@ -61,6 +68,9 @@ class Names:
     def define(self, head: Head, body: str, place: str) -> AlgebraError | None:
         """Give a name a meaning, or say why `body` is none."""
         symbol = symbol_for(head, body, self.notation)
+        if isinstance(symbol, UnknownName):
+            others = [each for each in self.waiting if each[0].name != head.name]
+            self.waiting = (*others, (head, body))[-MOST_WAITING:]
         if isinstance(symbol, AlgebraError):
             return symbol
         self.notation = extended(self.notation, symbol)

@@ -10,7 +10,15 @@ from lsqlab.algebra.tree import Node
 from lsqlab.documents import conditions
 from lsqlab.documents.chains import Link
 from lsqlab.documents.cues import FORMULA
-from lsqlab.documents.excuses import SOLVING, Place, Premises, excuse, supposition, unreadable
+from lsqlab.documents.excuses import (
+    SOLVING,
+    Place,
+    Premises,
+    excuse,
+    supposition,
+    undefinable,
+    unreadable,
+)
 from lsqlab.documents.findings import Claim, Outcome
 from lsqlab.documents.names import Names
 from lsqlab.documents.statements import Statement
@@ -61,7 +69,8 @@ class Judge:
         if not link.left or not link.right:
             return _claim(link, Outcome.SKIPPED, "One side is missing, or is in words.")
         notation = self.names.notation
-        trial = Trial(link.left.text, link.sign.text, link.right.text, notation, statement.unequal)
+        sides = link.left.text, link.sign.text, link.right.text
+        trial = Trial(*sides, notation, statement.unequal, self.names.waiting)
         if found := self._new_definition(link, trial, place):
             return found
         if lost := self.names.lost_in(f"{trial.left} {trial.right}"):
@@ -93,12 +102,12 @@ class Judge:
         error = self.names.define(head, body, _place(link))
         if error is None:
             return _claim(link, Outcome.DEFINITION, note)
-        itself = Trial(body, "=", body, self.names.notation)
+        itself = Trial(body, "=", body, self.names.notation, waiting=self.names.waiting)
         if isinstance(error, ShapeError) and itself.is_ill_shaped:
             return self._refuted(link, itself, place)
         if note:
             self.names.withdraw(head, _place(link))
-        return _claim(link, Outcome.SKIPPED, _reason(str(error)))
+        return _claim(link, Outcome.SKIPPED, undefinable(itself) or _reason(str(error)))
 
     def _redefinition(self, link: Link, trial: Trial, place: Place) -> Claim | None:
         eligible = place.first and trial.sign in ("=", ":=", "≡") and not place.setting.passes

@@ -9,12 +9,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
+from lsqlab.decoding import decoded
 from lsqlab.errors import LsqlabError
 
 MOST_BYTES = 50_000_000
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _TOKEN = re.compile(r"%[^\n]*\n?[ \t]*|\\[A-Za-z]+|\\.|#[1-9]|\s+|.", re.DOTALL)
 
 
@@ -73,10 +71,9 @@ def read_text(path: Path) -> str:
     """The text of a file, with one kind of line ending."""
     if path.stat().st_size > MOST_BYTES:
         raise DocumentError(f"{path} is larger than {MOST_BYTES // 10**6} MB")
-    decoded = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=10).best()
-    if decoded is None or "\0" in str(decoded):
+    if not (found := decoded(path.read_bytes())):
         raise DocumentError(f"{path} is not text in a known encoding; save it as UTF-8")
-    return unix_lines(str(decoded).removeprefix("\ufeff"))
+    return unix_lines(found[0])
 
 
 def unix_lines(text: str) -> str:

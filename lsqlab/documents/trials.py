@@ -12,6 +12,7 @@ from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.reading import read, read_lines
 from lsqlab.algebra.reading.definitions import Head, defined, head_of
 from lsqlab.algebra.reading.expressions import prepared, read_sides
+from lsqlab.algebra.reading.notations import extended
 from lsqlab.algebra.reading.scanning import scan
 from lsqlab.algebra.reading.spellings import FUNCTIONS
 from lsqlab.algebra.statement import Claim
@@ -27,13 +28,17 @@ _ABBREVIATION = re.compile(r"[A-Z]{3,}|[SM]S|S[xy]{2}|df")
 
 @dataclass(frozen=True)
 class Trial:
-    """The claim ``left sign right``, for indices that are `unequal` in the pairs given."""
+    """The claim ``left sign right``, for indices that are `unequal` in the pairs given.
+
+    The `waiting` definitions use names that the notation lacks, but an assumption might supply.
+    """
 
     left: str
     sign: str
     right: str
     notation: Notation
     unequal: tuple[tuple[str, str], ...] = ()
+    waiting: tuple[tuple[Head, str], ...] = ()
 
     @cached_property
     def reading(self) -> Claim | AlgebraError:
@@ -111,9 +116,14 @@ class Trial:
     def under(self, lines: str) -> "Trial | None":
         """The same claim with more declared, if that can be done."""
         try:
-            return replace(self, notation=Notation.parse(lines, self.notation))
+            notation = Notation.parse(lines, self.notation)
         except LsqlabError:
             return None
+        for head, body in self.waiting:
+            if head.name not in notation:
+                symbol = symbol_for(head, body, notation)
+                notation = extended(notation, symbol) if isinstance(symbol, Symbol) else notation
+        return replace(self, notation=notation)
 
     def for_distinct_indices(self) -> "Trial":
         """The same claim, where no two of its free indices are equal."""

@@ -36,9 +36,8 @@ def bare(run: list[Token]) -> list[Token]:
 
 
 def _bare(stream: Stream) -> Iterator[Token]:
-    row_ends: list[
-        str
-    ] = []  # for each open environment: how its rows end, if it only lays them out
+    # For each open environment: how its rows end, if it only lays them out.
+    row_ends: list[str] = []
     previous = ""
     while stream:
         token = stream.take()

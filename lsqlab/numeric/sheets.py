@@ -15,12 +15,10 @@ from os import PathLike
 from pathlib import Path
 from unicodedata import normalize
 
-from charset_normalizer import from_bytes
-
+from lsqlab.decoding import decoded
 from lsqlab.numeric.errors import SheetError, unknown
 
 _DELIMITERS = "\t;|,"  # a tie goes to the earlier: commas also occur in numbers and in prose
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _TOP = 60  # rows in which the delimiter and the header are looked for
 _MOST_UNPACKED = 2**30  # bytes
 
@@ -73,9 +71,9 @@ def read_sheet(
 
 
 def _delimited(content: bytes, path: Path, keys: set[str]) -> Sheet:
-    decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10).best()
-    if decoded is None or "\0" in (text := str(decoded).removeprefix("\ufeff")):
+    if not (found := decoded(content)):
         raise SheetError(f"{path} is not text in a known encoding; save it as UTF-8 CSV or .xlsx")
+    text, encoding = found
     hint = re.match(r'"?sep=(.)"?(?=[\r\n])', text)  # Excel's own way to name the delimiter
     text = text[hint.end() :] if hint else text
     delimiter = hint[1] if hint else _delimiter(text[: 2**20], keys)
@@ -90,7 +88,7 @@ def _delimited(content: bytes, path: Path, keys: set[str]) -> Sheet:
         lines,
         _header(rows, keys),
         delimiter,
-        decoded.encoding,
+        encoding,
         content.startswith(marks),
         ending[0] if ending else "\n",
     )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lsqlab.documents import Checker, check_markdown, verify_file
+from lsqlab.documents import check_markdown, verify_file
 from lsqlab.documents.report import fails
 
 PAGES = [
@@ -60,11 +60,8 @@ def test_latex_has_the_same_markers(tmp_path):
     assert found == [("skipped", "false"), ("incorrect", "")]
 
 
-def test_a_checker_remembers_until_it_is_reset():
-    checker = Checker()
-    checker.declare("A: n x n, symmetric")
-    [claim] = checker.display("A\n= A^T", line=7)
-    assert (claim.line, claim.status, claim.proved) == (8, "correct", True)
-    assert checker.display("AH = HA", expect="false")[0].mark == "false"
-    checker.reset()
-    assert checker.display("A = A^T")[0].status == "skipped"
+def test_a_page_remembers_its_notation_until_it_is_reset():
+    page = "<!-- notation: A: n x n, symmetric -->\n$$A\n= A^T$$ <!-- false --> $$AH = HA$$"
+    displays = check_markdown(f"{page} <!-- notation: reset --> $$A = A^T$$")
+    assert [display.mark for display in displays] == ["proved", "false", "skipped"]
+    assert [claim.line for claim in displays[0].claims] == [3]

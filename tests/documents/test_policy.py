@@ -42,6 +42,11 @@ $$\text{Residuals: } e = (I - H) y$$
 $$E(\hat\beta \mid X) = \beta$$
 $$\frac{\partial}{\partial\beta} (y - X\beta)'(y - X\beta) \Big|_{\beta = \hat\beta} = 0$$
 $$\left. \frac{\partial \|y - X\beta\|^2}{\partial\beta} \right|_{\beta = \hat\beta} = 0$$
+$\ell = -\frac{n}{2}\log D$, so $e^{\ell} = D^{-n/2}$
+<!-- notation: ell := -(n/2) log(D) --> $$\ell = -\frac{n}{2}\log D$$
+$M = I - H$. ¶ Multiplying a vector by $M$ leaves residuals, and $MX = 0$
+$M = I - H$. ¶ Like any projection, $M$ has $M^2 = M$
+$$\sum_i x_{ik} e_i = 0, \qquad k = 0,1,\ldots,p$$
 $$e^T e \equiv SSE$$ so $SSE = D$
 $M = I - H$. ¶ Now let $M = H$, so that $MX = X$
 $A = H$. ¶ Then $\hat\beta = Ay$, where $A = (X'X)^{-1}X'$, and $AX = I$
@@ -80,6 +85,16 @@ $y = X\beta + e$. ¶ And $\operatorname{Var}(e) = \sigma^2 I$  >> errors
 $\hat y_i = x_i\hat\beta$  >> row
 $\hat\beta_0 = \bar y - \hat\beta_1 \bar x$  >> straight line
 $$\nabla_\sigma L = 0 \\ n\sigma^2 = D$$  >> follows
+$S_{xx} = \sum_i (x_i - \bar x)^2$  >> definition if the model is a straight line
+$S_{xx} = \sum_i (x_i - \bar x)^2$, so $Var(\hat\beta_1) = \sigma^2/S_{xx}$  >> holds if the model
+$S_{xx} = \sum_i (x_i - \bar x)^2$, so $Var(\hat\beta_0) = \sigma^2/S_{xx}$  >> false if the model
+$\hat y_0 = x_0'\hat\beta$, so $Var(\hat y_0) = \sigma^2 x_0'(X'X)^{-1}x_0$  >> holds if x₀
+$y_0 = x_0'\beta + \epsilon_0$, so $Var(y_0 - x_0'\hat\beta) = \sigma^2$  >> false if x₀
+$Var(a'\hat\beta) = \sigma^2 a'(X'X)^{-1}a$  >> holds if a has an entry
+$Var(a'y) = \sigma a'a$  >> false if a has n
+$\ell = 1, \ldots, p$  >> range
+$0 \le l \le k - 1$  >> range
+$A = H$. ¶ For any real, square matrix $A$, $A'A = AA'$  >> new sense
 $x_j'e = 0$  >> column
 $h_{ii} = e_i'He_i$  >> unit vector
 $\hat\beta_j = e_j'\hat\beta$  >> unit vector
