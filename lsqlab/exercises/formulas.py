@@ -2,6 +2,7 @@
 
 import re
 from inspect import signature
+from itertools import pairwise
 from typing import Any
 
 from lsqlab import algebra
@@ -14,12 +15,14 @@ from lsqlab.exercises.values import Matrix, Values, entries, shape
 NAME = r"[^\W\d]\w*"
 DEFINITION = re.compile(rf"({NAME})\s*:=\s*(.+)")
 
+_SIGNS = "+-*/^@"
 _CALL = re.compile(rf"(?<![\w\\])({'|'.join(HELPERS)})\(")
 
 
 def value_of(formula: str, values: Values, notation: str) -> Matrix:
     """The exact value of a formula."""
     text, values = _without_helpers(formula, values, notation)
+    _require_clear_entries(formula)
     if text.strip() in values:
         return values[text.strip()]
     return algebra.evaluate(text, *_setting(text, values, notation))
@@ -49,6 +52,19 @@ def outermost(text: str, separators: str) -> list[str]:
             pieces.append(text[start:i].strip())
             start = i + 1
     return [*pieces, text[start:].strip()]
+
+
+def _require_clear_entries(formula: str) -> None:
+    """In square brackets a space starts a new entry, which ``[b - w a; c]`` is unlikely to mean."""
+    for inside in re.findall(r"\[([^][]*)\]", formula):
+        for row in outermost(inside, ";"):
+            words = list(filter(None, outermost(row, " ")))
+            gaps = (a[-1] not in _SIGNS and b[0] not in _SIGNS for a, b in pairwise(words))
+            if len(outermost(row, ",")) == 1 and any(gaps) and {"+", "-"} & set(words):
+                raise LsqlabError(
+                    f"In '{row}', a space could mean a product or a new entry. "
+                    "Write * for a product, and commas between the entries of a row."
+                )
 
 
 def _setting(text: str, values: Values, declarations: str) -> tuple[dict[str, Any], Notation]:

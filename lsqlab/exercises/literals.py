@@ -21,8 +21,11 @@ _ASIDES = re.compile(
     | \(?(?:to\ |(?<=[\ (]))\d\ ?(?:d\.?p|s\.?f|decimal\ places?|significant\ figures?)\b\.?\)?""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
+_DECIMAL_COMMA = re.compile(r"(?<![\d,.(\[])(0|\d+(?!,\d{3}\b)),(\d+)(?=[\s.$]*$)")
 _NUMBER = r"[-+−]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+|/\d+)?"
 _ROW = re.compile(rf"{_NUMBER}(?:(?:\s*,\s*|\s+){_NUMBER})*")
+_ENDS = re.compile(rf"(?:from )?({_NUMBER}) to ({_NUMBER})", re.IGNORECASE)
+_MARGIN = re.compile(rf"({_NUMBER}) ?(?:±|\\pm|\+/-) ?({_NUMBER})")
 _ASSIGNMENT = re.compile(rf"\\?\b({NAME})\s*(?::?=|<-)")
 
 
@@ -74,7 +77,12 @@ def read_named(text: str, names: tuple[str, ...]) -> Values:
 
 def final_value(text: str, form: str) -> str:
     """What an answer comes to, without its name or working. ``b0 = 1, b1 = 2`` can be a vector."""
-    items = outermost(re.sub(r"\band\b", ",", _ASIDES.sub("", text)), ",;\n")
+    text = _ASIDES.sub("", text)
+    if form == "number":  # Only one number is wanted, so 2,63 is no pair.
+        text = _DECIMAL_COMMA.sub(r"\1.\2", text)
+    elif form == "vector":
+        text = re.sub(r",?\s*\band\b", ",", text)
+    items = outermost(text, ",;\n")
     equations = [[side.strip(" $") for side in _EQUALS.split(item)] for item in items if item]
     named = {sides[0]: sides[-1].rstrip(". $") for sides in equations if sides[0] and sides[1:]}
     if form == "vector" and len(named) == len(equations) > 1:
@@ -82,12 +90,25 @@ def final_value(text: str, form: str) -> str:
         names = sorted(named, key=lambda name: (len(name), name)) if numbered else list(named)
         if not any(re.search(r"[,;[]|\\begin", value) for value in named.values()):
             return f"({', '.join(named[name] for name in names)})"
-    return _EQUALS.split(_ASIDES.sub("", text))[-1]
+    value = _EQUALS.split(text)[-1]
+    return _interval(value) if form == "vector" else value
+
+
+def _interval(text: str) -> str:
+    """``1 to 5`` and ``3 ± 2`` as the pair of their ends. Any other text is left as it is."""
+    bare = " ".join(text.replace("$", "").split()).rstrip(".")
+    if found := _ENDS.fullmatch(bare):
+        return found.expand(r"(\1, \2)")
+    if found := _MARGIN.fullmatch(bare):
+        return found.expand(r"(\1 - (\2), \1 + (\2))")
+    return text
 
 
 def _tidied(text: str) -> str:
     """The text on one line. Bare numbers in a row become a vector, and in rows a matrix."""
     text = text.replace("$", "").strip().rstrip(".;,").strip()
+    if re.search(r"\d ?\\?%$", text):
+        raise LsqlabError("Leave out the % sign: 5% is 0.05, or 5 if a percentage is asked for.")
     if re.fullmatch(r"[-−]?\d+,\d+(?:\.\d+)?", text):
         raise LsqlabError(
             f"'{text}' could be one number or two. Write a decimal point and no thousands "

@@ -15,7 +15,9 @@ from lsqlab.exercises.values import (
     round_to,
 )
 
-_RULE = re.compile(r"(\d\d?) +(?:(decimals?(?: places?)?)|significant(?: figures?| digits?)?)")
+_RULE = re.compile(
+    r"(\d\d?) *(?:(decimals?(?: places?)?|d\.?p\.?)|significant(?: figures?| digits?)?|s\.?f\.?)"
+)
 
 
 @dataclass(frozen=True)

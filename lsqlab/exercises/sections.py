@@ -14,8 +14,8 @@ from textwrap import dedent
 from lsqlab.errors import LsqlabError
 
 _SETTING = re.compile(r"([A-Za-z]+)\s*:\s*(.*?)\s*")
-_PART = re.compile(r"#{1,2}\s*part\s+\(?(\w+)\)?\s*", re.IGNORECASE)
-_SECTION = re.compile(r"##\s*([A-Za-z][^:]*?)\s*(?::\s*(.*?))?\s*")
+_PART = re.compile(r"#{1,3}\s*part\s+\(?(\w+)\)?\s*", re.IGNORECASE)
+_SECTION = re.compile(r"(#+)\s*([A-Za-z][^:]*?)(?:\s+\d+)?\s*(?::\s*(.*?))?\s*")
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`]*")
 
 
@@ -144,14 +144,14 @@ def unknown(what: str, name: str, known: Collection[str]) -> str:
     return f"There is no {what} '{name}' here. {mend}"
 
 
-def split(text: str, path: str) -> list[Block]:
-    """The head of the file, followed by its parts."""
+def split(text: str, path: str, names: Collection[str]) -> list[Block]:
+    """The head of the file, followed by its parts. `names` are those of all possible sections."""
     file = Passage(text, path, 1).piece(0)
     lines = file.text.split("\n")
     rules = [i for i, line in enumerate(lines) if line.strip() == "---"]
     if len(rules) < 2 or rules[0] != 0:
         raise file.error("An exercise starts with its settings, between two lines of '---'.")
-    headings = _headings(file, rules[1] + 1)
+    headings = _headings(file, rules[1] + 1, names)
     ends = [*headings, len(lines)]
     front = _settings(file.piece(1, rules[1]))
     blocks = [Block("", file.piece(rules[1] + 1, ends[0]), file.piece(0, 1), front)]
@@ -160,11 +160,11 @@ def split(text: str, path: str) -> list[Block]:
         if part := _PART.fullmatch(lines[start]):
             blocks.append(_part(part[1].lower(), heading, file.piece(start + 1, stop)))
         elif section := _SECTION.fullmatch(lines[start]):
-            body = "\n".join([section[2] or "", *lines[start + 1 : stop]])
+            body = "\n".join([section[3] or "", *lines[start + 1 : stop]])
             if not body.strip():
-                raise heading.error(f"The section '## {section[1]}' is empty.")
+                raise heading.error(f"The section '## {section[2]}' is empty.")
             passage = Passage(body, path, heading.line).piece(0)
-            blocks[-1].sections.setdefault(section[1].lower(), []).append(passage)
+            blocks[-1].sections.setdefault(section[2].lower(), []).append(passage)
     return blocks
 
 
@@ -186,7 +186,7 @@ def _settings(passage: Passage) -> dict[str, Passage]:
     return settings
 
 
-def _headings(file: Passage, start: int) -> list[int]:
+def _headings(file: Passage, start: int, names: Collection[str]) -> list[int]:
     """Where parts and sections begin. Inside a fence, ``#`` starts a comment, not a heading."""
     found, fence, opened = [], "", 0
     for i, text in enumerate(file.text.split("\n")[start:], start):
@@ -194,11 +194,20 @@ def _headings(file: Passage, start: int) -> list[int]:
             fence = "" if _closes(text, fence) else fence
         elif match := _FENCE.fullmatch(text):
             fence, opened = match[1], i
-        elif _PART.fullmatch(text) or _SECTION.fullmatch(text):
+        elif _PART.fullmatch(text) or _opens_section(text, names):
             found.append(i)
     if fence:
         raise file.piece(opened).error("This code fence is never closed.")
     return found
+
+
+def _opens_section(line: str, names: Collection[str]) -> bool:
+    """``### Solution`` does too: as a subheading of the question, it would be shown to students."""
+    match = _SECTION.fullmatch(line)
+    if match is None or match[1] == "##":
+        return match is not None
+    is_comment = match[1] == "#" and match[2].islower()
+    return match[2].lower() in names and not is_comment
 
 
 def _closes(line: str, fence: str) -> bool:

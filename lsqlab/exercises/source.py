@@ -39,6 +39,7 @@ _HEAD_SETTINGS = ("format", "title", "difficulty", "tags")
 _HEAD_SECTIONS = ("notation", "variables", "compute")
 _PART_SETTINGS = ("kind", "marks")
 _PART_SECTIONS = ("notation", "answer", "hint", "solution", "wrong")
+_SECTIONS = {*_HEAD_SECTIONS, *_PART_SECTIONS, *(s for k in KINDS.values() for s in k.SECTIONS)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,7 +165,7 @@ def load(path: str | Path) -> Source:
 
 @lru_cache(maxsize=1024)
 def _parse(text: str, path: Path) -> Source:
-    head, *blocks = split(text, str(path))
+    head, *blocks = split(text, str(path), _SECTIONS)
     if not ID.fullmatch(path.stem):
         raise head.start.error("Name the file in lower case, digits and hyphens: 'my-first.md'.")
     if (version := head.setting("format")).text != FORMAT:

@@ -6,11 +6,12 @@ from fractions import Fraction
 from typing import Any, Self
 
 from lsqlab.errors import LsqlabError
-from lsqlab.exercises.answers import as_text, by_label, judged_in_parts, labelled
+from lsqlab.exercises.answers import as_text, by_label, labelled
 from lsqlab.exercises.kinds import KINDS, Part
 from lsqlab.exercises.prose import Prose, paragraphs
 from lsqlab.exercises.results import Result
 from lsqlab.exercises.runner import Runner
+from lsqlab.exercises.sharing import judged_in_parts
 
 VERSION = 1
 

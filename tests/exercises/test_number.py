@@ -20,7 +20,23 @@ THIRDS = "[[1/3, 2], [2, 5]]"
         ("exact", "0", "sqrt(2)^2 - 2", "correct"),
         ("exact", "1/3", "0.333", "incomplete"),
         ("exact", "1/3", "0.334", "incorrect"),
-        ("exact", "3/2", "1,5", "invalid"),
+        *[("exact", "3/2", a, "correct") for a in ("1,5", "b = 1,50.", "$1,5$")],
+        ("exact", "-1/8", "-0,125", "correct"),
+        *[("exact", true, "1,125", "invalid") for true in ("9/8", "1125")],
+        *[("exact", "3/2", a, "incorrect") for a in ("(1,5)", "1, 5", "1,6")],
+        ("exact", "[1, 5]", "1,5", "invalid"),
+        ("exact", "[1, -2]", "1 and -2", "correct"),
+        ("exact", "[1, 2, 3]", "1, 2, and 3", "correct"),
+        ("exact", "1", "2 and 1", "invalid"),
+        *[
+            ("1 decimals", "[-1.5, 4.5]", a, "correct")
+            for a in ("-1.5 to 4.5", "From −1.5 to 4.5.", "1.5 ± 3", r"$b = 3/2 \pm 3$", "1.5+/-3")
+        ],
+        *[("exact", "[1, 5]", a, "incorrect") for a in ("5 to 1", "1 ± 5", "3 ± 1")],
+        *[("exact", "3", a, "invalid") for a in ("3 ± 2", "1 to 3")],
+        ("exact", "0.05", "5%", "invalid"),
+        ("2 d.p.", "2/3", "0.67", "correct"),
+        ("2sf", "200/3", "67", "correct"),
         ("exact", "1", "betahat", "invalid"),
         ("exact", "1", "1/0", "invalid"),
         ("exact", "1", "1e999999999", "invalid"),
@@ -86,6 +102,20 @@ def test_the_stated_unit_may_follow_a_number(made, true, answer, status):
     assert "in minutes, to 1 decimal place" in exercise.markdown()
     assert exercise.check(answer).status == status
     assert (exercise.statement_only().check(answer).status == "invalid") == (status == "invalid")
+
+
+@pytest.mark.parametrize(
+    ("true", "words"),
+    [
+        ("[7; 8]", "the 2 entries as in `(1, 2)`"),
+        ("(7, 8, 9, 7, 8)", "the 5 entries as in `(1, 2, ...)`"),
+        ("[7 8 9; 9 -8 7]", "the 2×3 matrix"),
+        ("[9 - 2*3; (7 - 1) * 2 + 1]", "the 2 entries"),
+        ("[9 - 2, 3; 7, 1 + 1]", "the 2×2 matrix"),
+    ],
+)
+def test_the_question_says_what_shape_to_type(made, true, words):
+    assert words in made("kind: number", f"## Answer: {true}").variant().markdown()
 
 
 def test_the_rule_is_stated_and_the_value_is_not_given_away(made):

@@ -26,6 +26,9 @@ from lsqlab.exercises import ExerciseError, exercise, load, load_folder
         ("slope-by-hand", "y: 4 of 1..9", "y: 4 of 1..3, distinct", "too few"),
         ("slope-by-hand", "y: 4 of 1..9", "x: 4 of 1..9", "already a variable"),
         ("slope-by-hand", "G := X^T X", "G := X^T (X", ""),
+        ("slope-by-hand", "G := X^T X", "G := [n - p n; p n - 1]", "product or a new entry"),
+        ("slope-by-hand", "Answer: (X^T X)^-1 X^T y", "Answer: [n - p n; p n - 1]", "new entry"),
+        ("fitted-variance", "forbid: Var, Cov", "forbid: Varr, Cov", "nothing called 'Varr'"),
         ("slope-by-hand", "G := X^T X", "G := entry(X)", "entry: missing"),
         ("slope-by-hand", "G := X^T X", "require total(y) < 0", "No draw was usable"),
         ("slope-by-hand", "{{x, y | table}}", "{{x, y | tabel}}", "mean 'table'"),
@@ -57,6 +60,8 @@ def test_a_mistake_is_reported_with_its_file_and_line(texts, edited, name, old, 
     "resave",
     [
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace("## Solution", "### Solution").replace("## Answer", "# Answer"),
+        lambda text: text.replace("## Hint:", "## Hint 1:"),
         lambda text: "\n\n" + text.replace("\n", "  \n"),
         lambda text: text.replace("## Answer", "## ANSWER").replace(
             "kind: choice", "Kind : Choice"
@@ -100,3 +105,18 @@ def test_an_unknown_id_gets_a_suggestion(samples):
 def test_a_folder_is_listed_from_easy_to_hard(samples):
     difficulties = [source.difficulty for source in load_folder(samples)]
     assert difficulties == ["routine"] * 4 + ["standard"] * 4
+
+
+@pytest.mark.parametrize(
+    ("forbid", "model", "answer"),
+    [
+        ("Variance", "sigma^2 H", "Var(yhat)"),
+        ("Trace", "p + 1", "tr(H)"),
+        ("1_n", "n", "1_n' 1_n"),
+        (r"\hat\beta", "H y", "X betahat"),
+        ("derivative", "2 e", "dD/dy"),
+    ],
+)
+def test_any_spelling_of_a_name_forbids_it(made, forbid, model, answer):
+    question = made(f"kind: expression\nforbid: {forbid}", f"## Answer: {model}").variant()
+    assert [question.check(text).status for text in (model, answer)] == ["correct", "incomplete"]

@@ -1,6 +1,7 @@
 """An expression, right if it equals the reference and uses no forbidden name."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
@@ -10,14 +11,21 @@ from lsqlab.algebra.answers import ANY_SQUARE
 from lsqlab.algebra.errors import AlgebraError, ShapeError
 from lsqlab.algebra.printer import latex
 from lsqlab.algebra.reading import read
+from lsqlab.algebra.reading.spellings import FUNCTIONS
 from lsqlab.algebra.size import Shape
 from lsqlab.algebra.tree import Node
 from lsqlab.algebra.verdict import Status, Verdict
+from lsqlab.errors import LsqlabError
 from lsqlab.exercises.draft import Draft, whole
 from lsqlab.exercises.kinds.part import WAS_READ, Part, notation_note
 from lsqlab.exercises.prose import code_list
 from lsqlab.exercises.results import Feedback
 from lsqlab.exercises.runner import Runner
+
+_OPERATIONS = (
+    *("E", "Var", "Cov", "derivative", "tr", "det", "rank", "norm"),
+    *("inv", "pinv", "diag", "sum", "prod", "log", "exp"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +46,8 @@ class Expression(Part):
         if texts != [passage.text for passage in passages]:
             draft.require_distinct(passages, [identity(text, draft.notation) for text in texts])
         forbid = draft.block.names("forbid")
+        with draft.block.setting("forbid", "").blamed():
+            banned = tuple(_banned(name, draft.notation) for name in forbid)
         symbols = whole(draft.block.settings["symbols"]) if "symbols" in draft.block.settings else 0
         ban = f", without {code_list(forbid)}" if forbid else ""
         length = f", {_brevity(symbols)}" if symbols else ""
@@ -46,7 +56,7 @@ class Expression(Part):
             draft,
             answer,
             wrong,
-            forbid=forbid,
+            forbid=banned,
             symbols=symbols,
             instruction=f"Give an expression{ban}{length}. {note}".strip(),
             model=f"Answer: `{' '.join(answer.split())}`",
@@ -107,6 +117,21 @@ def identity_of(node: Node, notation: algebra.Notation) -> str:
     """The same for an expression that has been read, and so knows the size of a bare I."""
     sized = f"0_{{({node.shape.rows}) \\times ({node.shape.cols})}} + " * (not node.is_scalar)
     return identity(f"{sized}({latex(node)})", notation)
+
+
+@lru_cache(maxsize=512)
+def _banned(name: str, notation: str) -> str:
+    """The checker's own word for a name or an operation. A misspelt one would forbid nothing."""
+    with suppress(AlgebraError):
+        if (op := read(name, algebra.Notation.parse(notation)).op) in ("sym", "call", "ones"):
+            return "ones" if op == "ones" else name
+    for spelling in (name, FUNCTIONS.get(name, name)):
+        if spelling in _OPERATIONS:
+            return spelling
+    raise LsqlabError(
+        f"There is nothing called '{name}' to forbid. "
+        f"Use names of the notation, or any of: {', '.join(_OPERATIONS)}."
+    )
 
 
 def _brevity(symbols: int) -> str:

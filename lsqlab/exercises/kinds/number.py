@@ -30,12 +30,6 @@ from lsqlab.exercises.values import (
 )
 from lsqlab.exercises.variables import redrawn
 
-_FORMS = {
-    "number": "Give the number",
-    "vector": "Type the vector as `(1, 2, 3)`, with each entry given",
-    "matrix": "Type the matrix as `[[1, 2], [3, 4]]`, with each entry given",
-}
-
 
 @dataclass(frozen=True, kw_only=True)
 class Number(Part):
@@ -83,7 +77,7 @@ class Number(Part):
             units=units,
             rounding=setting.text,
             value=tuple(tuple(map(str, row)) for row in true),
-            instruction=f"{_FORMS[form_of(true)]}{measured} {rule}.",
+            instruction=f"{_request(true)}{measured} {rule}.",
             model=f"Answer: ${typeset(rule.cells(true))}$",
         )
 
@@ -118,6 +112,17 @@ class Number(Part):
         correct = status == Status.CORRECT
         group = "right" if correct else typed(rule.cells(given))
         return Feedback(status, message, proved=correct, read_as=typeset(cells(given)), group=group)
+
+
+def _request(true: Matrix) -> str:
+    """How to type an answer of this shape."""
+    rows, columns = shape(true)
+    if columns > 1:
+        return (
+            f"Type the {rows}×{columns} matrix by rows, as in `[[1, 2], [3, 4]]`, with each entry"
+        )
+    pattern = ", ".join(map(str, range(1, rows + 1))) if rows < 5 else "1, 2, ..."
+    return f"Type the {rows} entries as in `({pattern})`, each" if rows > 1 else "Give the number"
 
 
 def _value(formula: Passage, draft: Draft) -> Matrix:
