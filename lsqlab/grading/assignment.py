@@ -101,6 +101,12 @@ def load_assignment(path: str | Path) -> Assignment:
         if path.stat().st_size > MAX_BYTES:
             raise LsqlabError("it is too large to be an assignment file")
         return _assignment(path, yaml.load(path.read_bytes(), _Loader))
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise LsqlabError(
+            f"{path}: line {line} is not YAML ({error.problem}). Indent with plain spaces, not "
+            "tabs; put a space after each colon; and put quotes round a title that has a colon"
+        ) from None
     except (LsqlabError, yaml.YAMLError) as error:
         raise LsqlabError(f"{path}: {error}") from None
 

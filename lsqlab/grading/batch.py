@@ -25,7 +25,8 @@ from lsqlab.grading.feedback import (
     write_returns,
 )
 from lsqlab.grading.gradebook import Gradebook
-from lsqlab.grading.marking import Decision, Marker, Result
+from lsqlab.grading.marking import Marker
+from lsqlab.grading.marks import Decision, Result
 from lsqlab.grading.report import class_report
 from lsqlab.grading.review import COLUMNS, read_review, review_rows, sheet_in
 from lsqlab.grading.roster import combined, read_roster
@@ -156,6 +157,8 @@ def _fill(
     if book.out_of and book.out_of != assignment.marks:
         scales = written(assignment.marks), written(book.out_of)
         notices.append("Totals out of {} were scaled to the gradebook's {}.".format(*scales))
+    elif not book.out_of:
+        notices.append(f"It states no maximum, so they are out of {written(assignment.marks)}.")
     return notices
 
 

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from lsqlab.exercises import Feedback, feedback_html
 from lsqlab.grading.assignment import Assignment, written
 from lsqlab.grading.handout import notebook
-from lsqlab.grading.marking import Hold, Marked, Result
+from lsqlab.grading.marks import Hold, Marked, Result
 from lsqlab.grading.paper import digest
 from lsqlab.grading.students import Student
 from lsqlab.grading.typeset import mathml, page

@@ -130,8 +130,10 @@ def _points(roster: Roster, column: int) -> Fraction | None:
     match = DECORATION.search(rows[roster.sheet.header][column])
     if match and match["points"]:
         return _number(re.sub(r",(?=\d{3})", "", match["points"]))
-    stated = (cell(row, column) for row in rows if "pointspossible" in map(simplified, row))
-    return _number(next(stated, ""))
+    first = roster.people[0].row if roster.platform == "Canvas" else 0
+    above = rows[roster.sheet.header + 1 : first]  # Canvas has it here, in the user's language.
+    stated = [row for row in rows if "pointspossible" in map(simplified, row)] + above
+    return next(filter(None, (_number(cell(row, column)) for row in stated)), None)
 
 
 def _constant(roster: Roster, column: int) -> Fraction | None:

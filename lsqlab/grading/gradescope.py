@@ -19,7 +19,8 @@ from lsqlab.grading.archive import entries
 from lsqlab.grading.assignment import FORMAT, Assignment, load_assignment, written
 from lsqlab.grading.directory import Directory
 from lsqlab.grading.feedback import as_text
-from lsqlab.grading.marking import Marked, Marker
+from lsqlab.grading.marking import Marker
+from lsqlab.grading.marks import Marked
 from lsqlab.grading.paper import plain
 from lsqlab.grading.roster import Person, read_roster
 from lsqlab.grading.running import CodeRunner, Isolation

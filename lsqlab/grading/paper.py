@@ -17,10 +17,12 @@ FORMAT = 1
 def plain(identifier: object) -> str:
     """An identifier without the differences that typing and spreadsheets make.
 
-    >>> plain(" AB 123"), plain("00731")
-    ('ab123', '731')
+    >>> plain(" AB 123"), plain("00731"), plain("7,100,123")
+    ('ab123', '731', '7100123')
     """
     text = "".join(unicodedata.normalize("NFKC", str(identifier)).casefold().split())
+    if re.fullmatch(r"\d{1,3}([,.]\d{3})+", text):  # a spreadsheet took it for an amount
+        text = re.sub("[,.]", "", text)
     return re.sub(r"^0*([1-9]\d*)(\.0)?$", r"\1", text)
 
 

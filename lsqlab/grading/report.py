@@ -8,7 +8,7 @@ from math import ceil
 from statistics import median
 
 from lsqlab.grading.assignment import Assignment, Question, written
-from lsqlab.grading.marking import Mark, Result
+from lsqlab.grading.marks import Mark, Result
 from lsqlab.grading.typeset import page
 
 OUTCOMES = ("full marks", "some marks", "no marks", "not answered", "not marked")

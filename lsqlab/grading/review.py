@@ -12,7 +12,7 @@ from pathlib import Path
 
 from lsqlab.errors import LsqlabError
 from lsqlab.grading.assignment import read_mark, written
-from lsqlab.grading.marking import Decision, Hold, Mark, Result
+from lsqlab.grading.marks import Decision, Hold, Mark, Result
 from lsqlab.grading.paper import plain
 from lsqlab.grading.roster import cell
 from lsqlab.grading.tables import unguarded
@@ -20,8 +20,8 @@ from lsqlab.numeric.sheets import read_sheet, simplified
 
 FORMAT = "1"
 COLUMNS = (
-    *("question", "needs", "reason", "count", "answer", "checker says", "suggested", "out of"),
-    *("mark", "comment", "students", "keys", "format"),
+    *("question", "needs", "reason", "count", "answer", "model answer", "checker says"),
+    *("suggested", "out of", "mark", "comment", "students", "keys", "format"),
 )
 MAX_GROUP = 500
 """Larger groups take several rows, because a spreadsheet's cell holds 32,767 characters."""
@@ -65,11 +65,11 @@ def read_review(path: Path | None) -> Review:
 
 
 def _note(review: Review, row: Row) -> None:
-    if plain(row.get("format") or FORMAT) != FORMAT:
-        raise LsqlabError(f"this lsqlab reads format {FORMAT}, not {row['format']}")
     keys = re.findall(r"\bk[0-9a-f]{16}\b", row["keys"].lower())
     if not keys:
         raise LsqlabError("the row has no keys, so a mark or comment in it applies to nobody")
+    if plain(row.get("format") or FORMAT) != FORMAT:
+        raise LsqlabError(f"this lsqlab reads format {FORMAT}, not {row['format']}")
     mark = read_mark(row["mark"]) if row["mark"] else None
     out_of = read_mark(row["out of"])
     if mark is not None and mark > out_of:
@@ -88,16 +88,8 @@ def review_rows(results: Sequence[Result], earlier: Review) -> list[Row]:
         for mark in result.marks:
             if mark.held or mark.decision or (mark.answer and mark.checked < mark.out_of):
                 alone = result.student.id if mark.held in (Hold.FILE, Hold.IDENTIFIER) else ""
-                key = (
-                    mark.question,
-                    mark.label,
-                    mark.held,
-                    mark.group,
-                    mark.checked,
-                    mark.decision,
-                    alone,
-                )
-                groups[key].append((result.student.id, mark))
+                outcome = mark.held, mark.group, mark.checked, mark.decision
+                groups[mark.question, mark.label, outcome, alone].append((result.student.id, mark))
     ordered = sorted(groups.values(), key=lambda group: _order(group[0][1], len(group)))
     rows = [_row(g[i : i + MAX_GROUP]) for g in ordered for i in range(0, len(g), MAX_GROUP)]
     return rows + list(_unused(results, earlier))
@@ -116,18 +108,14 @@ def _order(mark: Mark, size: int) -> tuple[object, ...]:
 def _row(group: list[tuple[str, Mark]]) -> Row:
     mark = group[0][1]
     decision = mark.decision or Decision(None)
-    judged = mark.held in (
-        "",
-        Hold.DOUBTFUL,
-        Hold.IDENTIFIER,
-        Hold.EDITION,
-    )
+    judged = mark.held in ("", Hold.DOUBTFUL, Hold.IDENTIFIER, Hold.EDITION)
     return {
         "question": f"Q{mark.question}{mark.label}",
         "needs": _needs(mark)[1],
         "reason": mark.held or "checked",
         "count": str(len(group)),
         "answer": mark.answer,
+        "model answer": mark.model,
         "checker says": mark.message,
         "suggested": written(mark.checked) if judged else "",
         "out of": written(mark.out_of),

@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from lsqlab.grading.assignment import Assignment, written
-from lsqlab.grading.marking import Hold, Result
+from lsqlab.grading.marks import Hold, Result
 
 FORMAT = "1"
 FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")

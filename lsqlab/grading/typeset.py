@@ -2,7 +2,7 @@
 
 import html
 from functools import cache, lru_cache
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, tostring
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert_to_element
@@ -28,6 +28,10 @@ def mathml(latex: str, display: bool = False) -> str:
             element.tag, element.text = "mo", RELATIONS[element.text]
         elif element.tag == "mo" and (element.text or "").isalpha():  # Var, E, tr
             element.attrib |= {"lspace": "0.1em", "rspace": "0.1em"}
+        elif element.tag in ("msup", "msub", "msubsup") and "minsize" in element[0].attrib:
+            row = Element("mrow")  # Browsers shrink a big bracket that is alone under a script.
+            row.extend([element[0], Element("mi")])
+            element[0] = row
         element.attrib.pop("href", None)
         element.attrib.pop("style", None)
     return tostring(root, encoding="unicode")

@@ -55,6 +55,18 @@ def test_only_the_marks_change(tmp_path, text, mark, encoding, newline):
     assert filled(path) == text.format(mark).encode(encoding)
 
 
+def test_canvas_maximum_is_found_in_any_language(tmp_path):
+    text = CANVAS.replace("Points Possible", "Mögliche Punkte").replace("20.00", "40.00")
+    (path := tmp_path / "book.csv").write_text(text.format(""), encoding="utf-8")
+    assert filled(path) == text.format("25").encode()
+
+
+def test_rare_characters_in_utf8_are_not_taken_for_another_encoding(tmp_path):
+    name = "惑瘤熬催" * 3
+    (path := tmp_path / "book.csv").write_text(f"Username,Name\ns03,{name}\n", encoding="utf-8")
+    assert read_roster(path).people[0].name == name
+
+
 def test_a_row_that_stops_short_is_lengthened(tmp_path):
     (path := tmp_path / "book.csv").write_text("Username,Name,Quiz,Set 1\ns03,Student 03")
     assert filled(path) == b"Username,Name,Quiz,Set 1\ns03,Student 03,,12.5"

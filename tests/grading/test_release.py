@@ -125,6 +125,8 @@ def test_ways_to_list_a_question(tmp_path, questions):
     [
         ("", "expected a title and questions"),
         ("questions: [", "line 1"),
+        ("format: 1\ntitle: MA2: Sheet 2", "line 2 .* quotes round a title"),
+        ("questions:\n\t- normal-equations", "line 2 .* not tabs"),
         ("question: []", "did you mean questions"),
         ("format: 2", "reads format 1"),
         ("variants: 0", "from 1 to"),

@@ -2,6 +2,7 @@ import openpyxl
 import pytest
 
 from lsqlab.errors import LsqlabError
+from lsqlab.grading.tables import unguarded
 
 FORGOT = ["c^T (X^T X)^-1 c", "c' inv(X'X) c", "tr((X^T X)^{-1} c c^T)"]
 
@@ -54,6 +55,20 @@ def test_a_decision_reaches_its_group_and_survives_changes_to_the_class(course, 
     assert ">- and a &lt;b&gt;drawback&lt;/b&gt;?<" in page
 
 
+def test_a_row_shows_the_model_answer_on_the_students_own_numbers(course, tmp_path):
+    question = course.assignment.questions[1]
+    label = question.sample.parts[0].label
+    names = ("s1", "s2", "s3")
+    files = {f"{s}.ipynb": course.notebook(s, {question.name(label): "no idea"}) for s in names}
+    course.grade(course.write(tmp_path / "in", files), tmp_path / "out", jobs=1)
+    rows = course.rows(tmp_path / "out" / "review.csv")
+    shown = {s: unguarded(r["model answer"]) for r in rows for s in r["students"].split(", ")}
+    assert shown == {
+        s: question.source.variant(question.seed(s)).part(label).solution for s in names
+    }
+    assert len(set(shown.values())) > 1
+
+
 def test_a_sheet_saved_as_a_workbook_is_read(course, marked):
     run, sheet = marked
     rows, book = course.rows(sheet), openpyxl.Workbook()
@@ -77,6 +92,7 @@ def test_a_mark_that_cannot_be_applied_stops_the_run_and_loses_nothing(course, m
         ({"mark": "two"}, "line 2: 'two' is not a mark"),
         ({"mark": "20"}, "more than the 2 available"),
         ({"mark": "1", "keys": ""}, "applies to nobody"),
+        ({"mark": "9", "keys": "", "format": "5"}, "applies to nobody"),
         ({"mark": "1", "format": "2"}, "reads format 1"),
     ]:
         course.save(sheet, [rows[0] | change, *rows[1:]])
