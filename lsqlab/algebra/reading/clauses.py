@@ -11,7 +11,8 @@ from lsqlab.algebra.reading.syntax import EDGE, ENDS, STARTS, Syntax, outermost
 from lsqlab.algebra.reading.vocabulary import vocabulary
 
 _REASON = re.compile(
-    r"\b(?:since|because|as|using|use|recall|recalling|noting)(?: that| the fact that)?$"
+    r"\b(?:since|because|as|using|use|recall|recalling|noting|applying|inserting"
+    r"|substituting(?: in)?|(?:putting|plugging) in)(?: that| the fact that)?$"
 )
 _LATE_REASON = re.compile(r"\b(?:since|because|as|using|by|from|where|with|recall|given)\b")
 _CONSEQUENCE = re.compile(r"\b(?:so|hence|thus|therefore|then|we|gives?|giving|follows)\b")
@@ -19,6 +20,10 @@ _BY_THE_WAY = re.compile(r"(?:^|\. )(?:but|now|also|however|note|notice|we know)
 _RESUMES = re.compile(
     r"\b(?:so|hence|thus|therefore)"
     r"(?: (?:this|it|the [a-z]+) (?:is|equals|becomes)| we (?:get|have))?(?: [:,])?$"
+)
+_LEADS_ON = re.compile(
+    r"(?:[,:]|have|get|that|obtain|find|(?<!which )(?:gives|yields)"
+    r"|\b(?:this|it|the [a-z]+) (?:is|equals|becomes|(?:is equal|simplifies|reduces) to))$"
 )
 _CONNECTIVES = re.compile(
     r"so|and|hence|thus|then|therefore|this|that|which|it|is|now|also|but|set|gives|lhs|rhs|ie|or"
@@ -132,7 +137,7 @@ def clauses(
             current.tokens += tokens[place:end]
         place = end
     finish()
-    if len(found) == 1 and not aside and not re.search(r"(?:[,:]|have|get|that)$", found[0].after):
+    if len(found) == 1 and not aside and not _LEADS_ON.search(found[0].after):
         found[0].quoted, found[0].aside = found[0].aside, False  # the next line may go on from it
     if _interrupts(found):
         for clause in found:
