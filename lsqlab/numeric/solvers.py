@@ -52,12 +52,13 @@ def gram_schmidt(X: Array, y: Array) -> Array:
 
 
 def householder(X: Array, y: Array) -> Array:
-    """Reflect [X y] until X is triangular. Reflections keep lengths, and so keep the problem."""
+    """Reflect [X y] until X is triangular, then substitute back."""
     A = np.column_stack([X, y]).astype(float)
     k = X.shape[1]
     for j in range(k):
         v = A[j:, j].copy()
-        v[0] += np.copysign(np.linalg.norm(v), v[0])  # not sign(v[0]), which may be 0
+        # Not np.sign(v[0]), which may be 0.
+        v[0] += np.copysign(np.linalg.norm(v), v[0])
         A[j:, j:] -= np.outer(v, 2 * (v @ A[j:, j:]) / (v @ v))
     return back_substitute(A[:k, :k], A[:k, k])
 
