@@ -85,6 +85,11 @@ TRUE = [
     ("assume H 1_n = 1_n", "sum_i e_i = 0"),
     (WOODBURY, "(A + UBV)^-1 = A^-1 - A^-1 U (B^-1 + V A^-1 U)^-1 V A^-1"),
     (QR, "betahat = R^-1 Q'y"),
+    (
+        "A: n x n, invertible; u, v: n vector",
+        "(A + uv')^-1 = A^-1 - A^-1 uv'A^-1/(1 + v'A^-1 u)",
+    ),
+    ("a, b, f, g: scalar", "[a, b; f, g]^-1 = [g, -b; -f, a]/(ag - bf)"),
     (QR, "H = QQ'"),
     (SVD, "betahat = V L^-1 U'y"),
     (SVD, "(X'X + lambda I)^-1 X'y = V (L^2 + lambda I)^-1 L U'y"),

@@ -73,6 +73,11 @@ class Inverses:
         if parts is None:
             return None
         rows = self.frames.split(poly, Shape(size, size))
+        if parts == (ONE, ONE):
+            (a, b), (c, d) = rows
+            adjugate = [[d, P.scaled(b, -1)], [P.scaled(c, -1), a]]
+            below = scalars.power(ring, P.minus(ring.product(a, d), ring.product(b, c)), -1)
+            return ring.product(below, self.frames.joined(adjugate, parts, parts))
         for i, row in enumerate(rows):
             row += [self.frames.identity(part) if i == j else {} for j, part in enumerate(parts)]
         for i, part in enumerate(parts):
@@ -91,10 +96,10 @@ class Inverses:
         pivot, later = rows[i][i], range(i + 1, len(rows))
         if not any(rows[j][i] for j in later) or not any(rows[i][j] for j in later):
             return True
-        return scalars.is_nonzero(self.ring, pivot) if part == ONE else self.is_definite(pivot)
+        return scalars.is_nonzero(self.ring, pivot) if part == ONE else self._is_invertible(pivot)
 
-    def update(self, poly: Poly, definite: bool) -> tuple[Poly, Poly, Poly] | None:
-        """A, u and vᵀ, where the matrix is A + uvᵀ and A is known to be positive definite."""
+    def _update(self, poly: Poly, definite: bool) -> tuple[Poly, Poly, Poly] | None:
+        """A, u and vᵀ, where the matrix is A + uvᵀ and A is known to be invertible."""
         ring = self.ring
         outer = {word: halves for _, word in poly if (halves := ring.halves(word))}
         if len(outer) != 1:
@@ -103,16 +108,16 @@ class Inverses:
         factor = P.coefficient(poly, word)
         base = {term: number for term, number in poly.items() if term[1] != word}
         lowered = ring.is_gram(word) and scalars.is_nonnegative(ring, P.scaled(factor, -1))
-        if not (self.is_definite(base) or (definite and lowered)):
+        if not (self._is_invertible(base) or (definite and lowered)):
             return None
         return base, ring.product(factor, P.of_word(column)), P.of_word(row)
 
     def _by_update(self, poly: Poly, size: Size, definite: bool) -> Poly | None:
         """(A + uvᵀ)⁻¹ = A⁻¹ - A⁻¹uvᵀA⁻¹ / (1 + vᵀA⁻¹u), which leaves only a scalar to invert."""
-        if (update := self.update(poly, definite)) is None:
+        if (update := self._update(poly, definite)) is None:
             return None
         ring, (base, u, v) = self.ring, update
-        inverse = self.inverse(base, size, True)
+        inverse = self.inverse(base, size, definite and not self._is_invertible(base))
         below = scalars.power(ring, P.sum_of([P.constant(1), ring.product(v, inverse, u)]), -1)
         return P.minus(inverse, ring.product(below, inverse, u, v, inverse))
 
@@ -140,6 +145,13 @@ class Inverses:
             return char
         char = ring.known((op, P.frozen(ring.transposed(poly))))
         return ring.flipped(char) if char else None
+
+    def _is_invertible(self, poly: Poly) -> bool:
+        """Whether a matrix is plainly invertible."""
+        ring, words = self.ring, {word for _, word in poly}
+        if len(words) == 1 and all("invertible" in ring.letters[c].traits for c in min(words)):
+            return scalars.is_nonzero(ring, P.coefficient(poly, min(words)))
+        return self.is_definite(poly)
 
     def is_definite(self, poly: Poly) -> bool:
         """Whether a matrix is plainly positive definite, as XᵀX + λI is."""
