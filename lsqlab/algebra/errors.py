@@ -17,7 +17,14 @@ class ReadError(AlgebraError):
 
 
 class UnknownName(ReadError):
-    """The text uses a name that the notation does not declare."""
+    """The text uses a name that the notation does not declare.
+
+    `fact` says only that. The message adds the likeliest `mend`.
+    """
+
+    def __init__(self, fact: str, span: Span | None = None, mend: str = "") -> None:
+        super().__init__(f"{fact} {mend}".strip(), span)
+        self.fact = fact
 
 
 class LimitError(AlgebraError):
@@ -28,6 +35,10 @@ class ShapeError(AlgebraError):
     """The text is readable but its shapes clash. Its status is `incorrect`."""
 
     read_as = ""
+
+
+class BadSubscripts(ShapeError):
+    """There are too many or too few subscripts for a name's shape."""
 
 
 class Undefined(AlgebraError):

@@ -17,6 +17,9 @@ _LAYOUT = ("T", "neg", "mul", "div")  # With one matrix, these leave no matrix w
 _EQUALS = re.compile(r"=|≈|\\approx|<-")
 _ASIDES = re.compile(
     r"""(?:the\ )?answer(?:\ is|:) | \b(?:about|approximately|roughly)\b
+    | (?<=[\d)\]$]),?\ \(?(?!.{0,200}\b(?:so|hence|thus|therefore|giv\w+|get)\b)  # A last remark.
+      (?: (?:since|because)\b.{0,200}
+        | (?:as|where|with|when|for|at|using|on)\ [^=\n]{0,40}=[^=\n]{0,40} )$
     | ^\[\d+\](?=\ +[-\d])  # As R prints a vector.
     | \(?(?:to\ |(?<=[\ (]))\d\ ?(?:d\.?p|s\.?f|decimal\ places?|significant\ figures?)\b\.?\)?""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
@@ -26,6 +29,7 @@ _NUMBER = r"[-+−]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+|/\d+)?"
 _ROW = re.compile(rf"{_NUMBER}(?:(?:\s*,\s*|\s+){_NUMBER})*")
 _ENDS = re.compile(rf"(?:from )?({_NUMBER}) to ({_NUMBER})", re.IGNORECASE)
 _MARGIN = re.compile(rf"({_NUMBER}) ?(?:±|\\pm|\+/-) ?({_NUMBER})")
+_LABEL = re.compile(r"\s*[^\W\d][\w '^-]*:(?!=)")  # As in "slope: 2".
 _ASSIGNMENT = re.compile(rf"\\?\b({NAME})\s*(?::?=|<-)")
 
 
@@ -81,8 +85,11 @@ def final_value(text: str, form: str) -> str:
     if form == "number":  # Only one number is wanted, so 2,63 is no pair.
         text = _DECIMAL_COMMA.sub(r"\1.\2", text)
     elif form == "vector":
-        text = re.sub(r",?\s*\band\b", ",", text)
+        text = re.sub(r"(?:, ?)?\band\b", ",", text)
     items = outermost(text, ",;\n")
+    if all(map(_LABEL.match, items)) and (form == "vector" or len(items) == 1):
+        items = [item.replace(":", "=", 1) for item in items]
+        text = ", ".join(items)
     equations = [[side.strip(" $") for side in _EQUALS.split(item)] for item in items if item]
     named = {sides[0]: sides[-1].rstrip(". $") for sides in equations if sides[0] and sides[1:]}
     if form == "vector" and len(named) == len(equations) > 1:

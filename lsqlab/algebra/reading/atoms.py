@@ -118,4 +118,4 @@ def unknown(context: Context, name: str, at: Syntax) -> UnknownName:
         close = [f"{name[:-2]}^2"]
     listed = ", ".join(map(shown_name, list(notation.symbols)[:30]))
     mend = f"Did you mean {close[0]}?" if close else f"The names are {listed or 'none'}."
-    return UnknownName(f"The name {shown_name(name[:40])} is not defined. {mend}", at.span)
+    return UnknownName(f"The name {shown_name(name[:40])} is not defined.", at.span, mend)

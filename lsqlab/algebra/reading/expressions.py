@@ -1,4 +1,4 @@
-"""Reads one expression, or the sides of one equation, with no prose round it."""
+"""Reads one expression, or the sides of one equation."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -9,14 +9,16 @@ from lsqlab.algebra.printer import RELATIONS, latex
 from lsqlab.algebra.reading import functions  # noqa: F401  (it registers the handlers)
 from lsqlab.algebra.reading.context import ANY, Context, Unsized, described
 from lsqlab.algebra.reading.scanning import dialect, scan
+from lsqlab.algebra.reading.sentences import stated
 from lsqlab.algebra.reading.syntax import Syntax, parse, split
 from lsqlab.algebra.tree import Node
 
 _PUNCTUATION = ("STOP", "COMMA", "ROW", "ARROW")
 
 
-def _sides(text: str, notation: Notation) -> tuple[Context, list[Sequence[Syntax]], list[Syntax]]:
-    tokens = scan(text, notation)
+def _sides(
+    tokens: list[Syntax], text: str, notation: Notation
+) -> tuple[Context, list[Sequence[Syntax]], list[Syntax]]:
     context = Context(text, notation, dialect(text, notation))
     if not {"GAP", "AMP", "REL", *_PUNCTUATION}.intersection([token.type for token in tokens]):
         return context, [tokens], []
@@ -28,7 +30,7 @@ def _sides(text: str, notation: Notation) -> tuple[Context, list[Sequence[Syntax
 
 def prepared(text: str, notation: Notation) -> tuple[Context, Syntax]:
     """The syntax of an expression, which is the right side if there is an equals sign."""
-    context, sides, relations = _sides(text, notation)
+    context, sides, relations = _sides(stated(scan(text, notation)), text, notation)
     for relation in relations:
         if relation.value not in ("=", ":="):
             raise ReadError(
@@ -51,7 +53,7 @@ def prepared(text: str, notation: Notation) -> tuple[Context, Syntax]:
 
 def read_sides(text: str, notation: Notation) -> list[tuple[Node, str, Node]]:
     """Each link of ``a = b`` or ``a < b <= c``."""
-    context, sides, relations = _sides(text, notation)
+    context, sides, relations = _sides(scan(text, notation), text, notation)
     if not relations:
         raise ReadError("An equation or an inequality is needed here.")
     left, links = first_side(context, sides[0], sides[1]), []

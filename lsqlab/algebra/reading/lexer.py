@@ -47,16 +47,18 @@ _PIECE = re.compile(
         |(?:[lL]et|[iI]t|[tT]hat|[wW]e|[A-Za-z][a-z]{{1,6}}n)'(?:s|t|ll|ve|re)\b)
     | (?P<option>(?:rcond|ord|axis|type|nrow|ncol|byrow|dtype|ddof|data)(?=\s*=)
         |None\b|TRUE\b|FALSE\b|(?<=[,=])\s*["'](?:fro|F|2)["']|(?<=[,=]\s)["'](?:fro|F|2)["'])
+    | (?P<pattern>(?<=einsum\()(?:"[^"]*"|'[^']*'))
     | (?P<spoken>{_SPOKEN.pattern})
     | (?P<qr>qr(?=\(.*\)\$rank)) | (?P<rank>(?<=\))\$rank\b)
     | (?P<word>(?:as|qr)\.[a-z]+(?=\()|(?:fractional_)?(?:matrix|multi|column)_[a-z]+
         |chol2inv(?=\(chol\()|[A-Za-z]+)
     | (?P<number>(?:[1-9][0-9]{{0,2}}(?:\{{,\}}[0-9]{{3}})+(?:\.[0-9]+)?(?![0-9])
-        |[0-9]+(?:\.[0-9]+|\.(?=\s*[*/)]))?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+        |[0-9]+(?:\.[0-9]+|\.(?=\s*[*/),\]]|\s*[-+@]\s*[\w(]))?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
     | (?P<ones>{_BOLD}\s*(?:\{{\s*1\s*\}}|1)|\{{\\bf\s*1\}})
     | (?P<moment>\\mathbb\s*(?:\{{\s*[EV]\s*\}}|[EV]))(?!{_FONT}\{{?ar\b)
     | (?P<split>{_FONT}(?:\{{V\}}{_FONT}(?:\{{ar\}}|ar\b)|\{{C\}}{_FONT}(?:\{{ov\}}|ov\b)))
     | (?P<mark>\^\s*(?:\{{\s*{_MARK}\s*\}}|{_MARK})|⁺(?![{_UP}]))
+    | (?P<starred>\^\{{\s*(?:\*|\\ast|\\star)\s*(?:\\prime|\\top|\\intercal|T|')\s*\}})
     | (?P<entrywise>\^\{{\s*\\circ\b)
     | (?P<independent>(?:\\perp|⊥)(?:\s|\\!)*(?:\\perp|⊥))
     | (?P<environment>\\(?:begin|end)\s*\{{[A-Za-z*]+\}})
@@ -95,7 +97,7 @@ def _token(type: str, value: str) -> Cutter:
 
 
 def _library(cursor: Cursor, piece: str, start: int, end: int) -> int:
-    """A function of NumPy. Its name is never a product of names, as ``einsum`` could be."""
+    """A function of NumPy. Its name is never a product of names, as ``kron`` could be."""
     word = piece.rpartition(".")[2]
     if name := word if word in ARITHMETIC else OF_ENTRIES.get(word) or FUNCTIONS.get(word):
         return cursor.add("FUNC", name, end - len(word), end)
@@ -131,6 +133,12 @@ def _mark(cursor: Cursor, piece: str, start: int, end: int) -> int:
     """A star, which is part of a name, or the sign of the pseudoinverse."""
     star = "*" in piece or "st" in piece
     return cursor.add("SUFFIX" if star else "MEMBER", "star" if star else "pinv", start, end)
+
+
+def _starred(cursor: Cursor, piece: str, start: int, end: int) -> int:
+    """``X^{*T}``: the star of a name and a transpose, in one script."""
+    cursor.add("SUFFIX", "star", start, end)
+    return cursor.add("PRIME", "T", start, end)
 
 
 def _entrywise(cursor: Cursor, piece: str, start: int, end: int) -> int:
@@ -267,11 +275,13 @@ _CUTTERS: dict[str, Cutter] = {
     "spoken": _spoken,
     "abbreviation": _abbreviation,
     "option": _option,
+    "pattern": lambda cursor, piece, start, end: cursor.add("NAME", piece, start, end),
     "word": letters.word,
     "number": _number,
     "ones": _token("NAME", "1"),
     "moment": _moment,
     "mark": _mark,
+    "starred": _starred,
     "entrywise": _entrywise,
     "independent": _token("REL", "independent"),
     "environment": commands.environment,

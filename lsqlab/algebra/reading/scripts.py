@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lsqlab.algebra import build, limits
-from lsqlab.algebra.errors import ReadError, ShapeError, UnknownName
+from lsqlab.algebra.errors import BadSubscripts, ReadError, ShapeError, UnknownName
 from lsqlab.algebra.reading.atoms import length, named, observations, unknown
 from lsqlab.algebra.reading.calculus import evaluated
 from lsqlab.algebra.reading.context import ANY, Context, Unsized, reads
@@ -281,7 +281,7 @@ def subscripted(
         return build.entry(a, unit(context, indices[0], length(a), origin))
     indices = _digits(indices)
     if len(indices) != 2:
-        raise ShapeError(f"{len(indices)} subscripts do not fit what is {a.shape}", a.span)
+        raise BadSubscripts(f"{len(indices)} subscripts do not fit what is {a.shape}", a.span)
     first, second = indices
     if second.value == ":":
         return build.row(a, unit(context, first, rows, origin))
@@ -290,7 +290,7 @@ def subscripted(
     if ONE in a.shape:  # y[i, 1], of a vector held as a matrix
         long, short = (first, second) if cols == ONE else (second, first)
         if short.value != str(1 if origin is None else origin):
-            raise ShapeError(f"two subscripts do not fit what is {a.shape}", a.span)
+            raise BadSubscripts(f"two subscripts do not fit what is {a.shape}", a.span)
         return build.entry(a, unit(context, long, length(a), origin))
     return build.entry(a, unit(context, first, rows, origin), unit(context, second, cols, origin))
 
