@@ -115,6 +115,8 @@ def conventions(trial: Trial) -> Iterator[tuple[str, Trial]]:
         yield " and ".join(f"{a} ≠ {b}" for a, b in distinct.unequal), distinct
     if re.search(r"\\partial|\\nabla|∂|∇", trial.left):
         yield "derivatives are laid out as rows", replace(trial, left=f"({trial.left})'")
+    if inside := re.fullmatch(r"\\sigma\^\{?2\}?\s*(\\left)?\\\{(.*?)(\\right)?\\\}", trial.left):
+        yield "σ²{…} stands for a variance", replace(trial, left=f"Var({inside[2]})")
     if trial.sign in ("<", ">"):
         weak = replace(trial, sign="≤" if trial.sign == "<" else "≥")
         yield "the cases of equality are left out", weak

@@ -115,12 +115,12 @@ def unreadable(trial: Trial, place: Place) -> str:
     if conditions.sets_derivative_to_zero(place.chain) and conditions.has_zero(trial):
         return STATIONARY
     if not isinstance(trial.reading, UnknownName):
-        return ""
+        return "A percentage is not checked." if trial.right.endswith("%") else ""
     known = variants(trial, dict.fromkeys((*ASSUMPTIONS, *SUPPLYING)))
     if words := next((words for words, variant in known if variant.holds), ""):
         return f"This holds if {words}."
     refuted = (words for words, variant in _supplied(trial) if variant.fails)
-    return next((f"Look at this: it is false if {words}." for words in refuted), "")
+    return next((f"Look at this: it is false if {words}." for words in refuted), trial.reading.fact)
 
 
 def undefinable(body: Trial) -> str:

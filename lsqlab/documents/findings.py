@@ -23,7 +23,8 @@ class Claim:
     """One relation, whose right side starts on `line`: of its `cell`, in a notebook.
 
     `proved` is true when it was shown for all sizes. `mark` is the author's marker, if that is
-    why it was skipped: ``given``, ``simulated``, ``unchecked`` or ``false``.
+    why it was skipped: ``given``, ``simulated``, ``unchecked`` or ``false``. A correct claim
+    `restates` if it only repeats a definition of the notation.
     """
 
     line: int
@@ -35,6 +36,7 @@ class Claim:
     mark: str = ""
     file: str = ""
     cell: int | None = None
+    restates: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,5 +71,5 @@ _MARKS = (
 
 def _mark(claim: Claim) -> str:
     if claim.status is Outcome.CORRECT:
-        return "proved" if claim.proved else "instances"
+        return "definition" if claim.restates else "proved" if claim.proved else "instances"
     return claim.mark or claim.status.value

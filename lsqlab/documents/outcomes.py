@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from lsqlab.algebra.errors import AlgebraError, ShapeError
+from lsqlab.algebra.errors import AlgebraError, ShapeError, UnknownName
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.reading.definitions import Head
 from lsqlab.algebra.tree import Node
@@ -107,7 +107,7 @@ class Judge:
             return self._refuted(link, itself, place)
         if note:
             self.names.withdraw(head, _place(link))
-        return _claim(link, Outcome.SKIPPED, undefinable(itself) or _reason(str(error)))
+        return _claim(link, Outcome.SKIPPED, undefinable(itself) or _reason(error))
 
     def _redefinition(self, link: Link, trial: Trial, place: Place) -> Claim | None:
         eligible = place.first and trial.sign in ("=", ":=", "≡") and not place.setting.passes
@@ -131,13 +131,13 @@ class Judge:
         claim = self._judged(link, trial, statement, place)
         if claim.status is Outcome.INCORRECT:
             return replace(claim, reason=f"Compared with {trial.left}: {claim.reason}")
-        reason = f"The left side cannot be used: {_reason(str(error))}"
+        reason = f"The left side cannot be used: {_reason(error)}"
         return _claim(link, Outcome.SKIPPED, reason + trial.holds * f" The right is {trial.left}.")
 
     def _judged(self, link: Link, trial: Trial, statement: Statement, place: Place) -> Claim:
         if trial.holds and not (trial.sign == "≠" and conditions.gives_value(trial)):
             claim = _claim(link, Outcome.CORRECT, trial.verdict.message)
-            return replace(claim, proved=trial.verdict.proved)
+            return replace(claim, proved=trial.verdict.proved, restates=trial.restates)
         if statement.judging == "plain" and trial.fails:
             return self._incorrect(link, trial)
         if found := self._redefinition(link, trial, place):
@@ -147,7 +147,7 @@ class Judge:
                 self.premises.suppose(trial, link.typed, place.setting)
         elif trial.fails:
             return self._refuted(link, trial, place)
-        self._excuse = reason or unreadable(trial, place) or _reason(trial.verdict.message)
+        self._excuse = reason or unreadable(trial, place) or trial.verdict.message
         return _claim(link, Outcome.SKIPPED, self._excuse)
 
     def _refuted(self, link: Link, trial: Trial, place: Place) -> Claim:
@@ -190,6 +190,6 @@ def _is_number(text: str) -> bool:
     return bool(re.fullmatch(r"[-+\d.,/\s]+", text)) or conditions.is_zero(text)
 
 
-def _reason(message: str) -> str:
+def _reason(error: AlgebraError) -> str:
     """The reader's message, without its advice to a student."""
-    return re.sub(r" (The names are|Did you mean) .*", "", message)
+    return error.fact if isinstance(error, UnknownName) else str(error)

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import combinations
 
 from lsqlab.algebra import build
-from lsqlab.algebra.errors import AlgebraError, ReadError, ShapeError, UnknownName
+from lsqlab.algebra.errors import AlgebraError, BadSubscripts, ReadError, ShapeError, UnknownName
 from lsqlab.algebra.judging import fault, judge
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.reading import read, read_lines
@@ -53,7 +53,7 @@ class Trial:
 
     def _strangeness(self, clash: ShapeError) -> UnknownName | None:
         """Shapes say nothing if a name is undeclared, or has subscripts of its own, as cⱼⱼ has."""
-        if "subscripts do not fit" in str(clash):
+        if isinstance(clash, BadSubscripts):
             return UnknownName("A name here has subscripts that its declaration does not allow.")
         sides = [self.left] + [self.right] * (self.sign not in _IN_SENTENCES)
         values = (value_of(side, self.notation) for side in sides)
@@ -86,6 +86,12 @@ class Trial:
     def fails(self) -> bool:
         """Whether it was found false, ill-shaped or without a value."""
         return self.verdict.status is Status.INCORRECT
+
+    @property
+    def restates(self) -> bool:
+        """Whether it only repeats the notation's definition of a name."""
+        equation = self.sides if self.sign in EQUALS else None
+        return equation is not None and equation[0].meaning == equation[1]
 
     @property
     def is_ill_shaped(self) -> bool:

@@ -65,3 +65,9 @@ def test_a_page_remembers_its_notation_until_it_is_reset():
     displays = check_markdown(f"{page} <!-- notation: reset --> $$A = A^T$$")
     assert [display.mark for display in displays] == ["proved", "false", "skipped"]
     assert [claim.line for claim in displays[0].claims] == [3]
+
+
+def test_a_display_that_repeats_a_definition_is_not_called_proved():
+    displays = check_markdown("$$H = X(X'X)^{-1}X'$$ $$D = e'e = y'e$$ $$H = HH$$")
+    assert [display.mark for display in displays] == ["definition", "proved", "proved"]
+    assert displays[0].claims[0].status == "correct"

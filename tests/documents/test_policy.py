@@ -47,6 +47,7 @@ $\ell = -\frac{n}{2}\log D$, so $e^{\ell} = D^{-n/2}$
 $M = I - H$. ¶ Multiplying a vector by $M$ leaves residuals, and $MX = 0$
 $M = I - H$. ¶ Like any projection, $M$ has $M^2 = M$
 $$\sum_i x_{ik} e_i = 0, \qquad k = 0,1,\ldots,p$$
+$X^* = WX$, so $X^{*\prime}X^* = X^{*T}WX$
 $$e^T e \equiv SSE$$ so $SSE = D$
 $M = I - H$. ¶ Now let $M = H$, so that $MX = X$
 $A = H$. ¶ Then $\hat\beta = Ay$, where $A = (X'X)^{-1}X'$, and $AX = I$
@@ -92,6 +93,8 @@ $\hat y_0 = x_0'\hat\beta$, so $Var(\hat y_0) = \sigma^2 x_0'(X'X)^{-1}x_0$  >> 
 $y_0 = x_0'\beta + \epsilon_0$, so $Var(y_0 - x_0'\hat\beta) = \sigma^2$  >> false if x₀
 $Var(a'\hat\beta) = \sigma^2 a'(X'X)^{-1}a$  >> holds if a has an entry
 $Var(a'y) = \sigma a'a$  >> false if a has n
+$\sigma^2\{\hat\beta\} = \sigma^2 (X'X)^{-1}$  >> stands for a variance
+$1/2 = 50\%$  >> percentage
 $\ell = 1, \ldots, p$  >> range
 $0 \le l \le k - 1$  >> range
 $A = H$. ¶ For any real, square matrix $A$, $A'A = AA'$  >> new sense
@@ -162,6 +165,7 @@ $\hat\beta = \arg\min_\beta \|y - X\beta\|^2$  >> cannot be checked
 INCORRECT = table(r"""
 $H = I$
 $HH = I$
+$\sigma^2\{\hat\beta\} = \sigma^2 X'X$
 $(1, 2) (1, 2, 3) = 5$
 $\operatorname{Var}(c'\hat\beta) = \sigma^2 c'X'Xc$
 $\operatorname{Cov}(e, \hat\beta) = \sigma^2 H$
