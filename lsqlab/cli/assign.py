@@ -29,6 +29,7 @@ def command(
 
     from lsqlab.exercises import library
     from lsqlab.grading.assignment import load_assignment
+    from lsqlab.grading.directory import Directory
     from lsqlab.grading.example import write_example
     from lsqlab.grading.release import findings, release
     from lsqlab.grading.roster import read_roster
@@ -44,7 +45,9 @@ def command(
         raise LsqlabError("give either an assignment file or --example FOLDER")
     chosen = load_assignment(assignment)
     if chosen.roster:
-        read_roster(chosen.roster)
+        listed = Directory(read_roster(chosen.roster).people)
+        if strangers := [each for each in student or () if not listed.by_identifier(each)]:
+            raise LsqlabError(f"{chosen.roster} has no student {strangers[0]}")
     found = findings(chosen)
     for finding in found:
         print(finding)

@@ -141,3 +141,11 @@ def test_a_faulty_assignment_file_is_explained(tmp_path, text, message):
     (tmp_path / "a.yml").write_text(text)
     with pytest.raises(LsqlabError, match=message):
         load_assignment(tmp_path / "a.yml")
+
+
+def test_a_sheet_is_not_made_for_a_mistyped_student(tmp_path):
+    (tmp_path / "class.csv").write_text("Username\ns01\n")
+    (tmp_path / "a.yml").write_text("roster: class.csv\nquestions: [normal-equations]")
+    result = CliRunner().invoke(application(), ["assign", str(tmp_path / "a.yml"), "--student=s1"])
+    assert "has no student s1" in str(result.exception)
+    assert not (tmp_path / "release").exists()
