@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import cached_property
@@ -13,7 +13,7 @@ import yaml
 
 from lsqlab.errors import LsqlabError
 from lsqlab.exercises import Exercise, Part, Source, find
-from lsqlab.exercises.kinds import Code
+from lsqlab.exercises.kinds import Code, Number
 from lsqlab.grading.paper import digest, seed_for
 
 FORMAT = "1"
@@ -43,9 +43,14 @@ class Question:
 
     @cached_property
     def stamp(self) -> str:
-        """Changes when the students' numbers would, but not when a word is mended."""
-        shown = " ".join(self.source.variant(seed).markdown() for seed in (1, 2, 3))
-        return digest(self.variants, re.findall(r"-?\d+", shown))[:8]
+        """Changes when the students' numbers would, but not when any wording is mended."""
+        shown = []
+        for variant in map(self.source.variant, (1, 2, 3)):
+            shown.append(variant.statement)
+            for part in variant.parts:
+                own = part.rounding if isinstance(part, Number) else ""
+                shown.append(replace(part, instruction=own).markdown())
+        return digest(self.variants, re.findall(r"-?\d+", " ".join(shown)))[:8]
 
     @property
     def seeds(self) -> range:

@@ -149,3 +149,18 @@ def test_a_sheet_is_not_made_for_a_mistyped_student(tmp_path):
     result = CliRunner().invoke(application(), ["assign", str(tmp_path / "a.yml"), "--student=s1"])
     assert "has no student s1" in str(result.exception)
     assert not (tmp_path / "release").exists()
+
+
+def test_an_edition_follows_the_rounding_but_not_our_own_wording(tmp_path, monkeypatch):
+    def stamp(name, rule):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "q.md").write_text(
+            f"---\nformat: 1\ntitle: Q\nkind: number\ndifficulty: routine\nround: {rule}\n---\n"
+            "Find a third of {{a}}.\n## Variables\na: 1..9\n## Answer: a/3\n"
+        )
+        (tmp_path / name / "assignment.yml").write_text("questions: [q.md]")
+        return load_assignment(tmp_path / name).questions[0].stamp
+
+    first = stamp("first", "2 decimals")
+    monkeypatch.setattr("lsqlab.exercises.kinds.number._request", lambda true: "Give 1 number")
+    assert stamp("reworded", "2 decimals") == first != stamp("finer", "3 decimals")
