@@ -119,6 +119,7 @@ SHOWN = [
     ("mirror", "v'v = 2v'a ¶ Pa = a - v = b"),
     ("total", "sum_i Var(yhat_i) = sigma^2 sum_i h_ii = sigma^2 k"),
     ("fitted", "Q = epsilon'H epsilon/sigma^2 ¶ HH = H and tr(H) = k ¶ Q ~ chi^2_k"),
+    ("idempotent", "LHS = X(X'X)^-1 X'X(X'X)^-1 X' = X(X'X)^-1 X' = RHS"),
     ("complement", "(I - H)(I - H) = I - 2H + HH = I - H"),
     ("deviance", "D = e'e = y'(I - H)'(I - H)y = y'(I - H)y"),
     (
@@ -178,6 +179,9 @@ NOT_SHOWN = [
     ("idempotent", "HH = HHH = H"),
     ("idempotent", "(X'X)^-1 X'X = I ¶ HH = H"),
     ("idempotent", "HH - H = 0"),
+    ("idempotent", "LHS = RHS"),
+    ("idempotent", "let M = HH ¶ M = H"),
+    ("orthogonal", "X'e = X'(y - X betahat) = 0"),
     ("idempotent", "HH = H'H = H"),
     ("fitted", "Q = epsilon'H epsilon/sigma^2 ¶ Q ~ chi^2_k"),
     ("reflected", "Hz = H(yhat - e) = yhat"),

@@ -50,7 +50,9 @@ def check_derivation(text: Sequence[str] | str, task: Task) -> Marking:
     >>> check_derivation("E(betahat) = E((X'X)^-1 X'Y) = beta", task).status
     'incomplete'
     """
-    marking, steps = _truth(text, task.notation, task.world, task.wanted[0].claim.left)
+    by_sides = "LHS" in "".join(text) or "RHS" in "".join(text)
+    notation = task.with_sides if by_sides else task.notation
+    marking, steps = _truth(text, notation, task.world, task.wanted[0].claim.left)
     outcome = assess(task, steps) if steps else None
     if outcome is None:
         return replace(marking, credit=Fraction(0))

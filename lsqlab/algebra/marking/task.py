@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from lsqlab.algebra.answers import as_notation
 from lsqlab.algebra.judging import judge, root_of
@@ -10,6 +11,8 @@ from lsqlab.algebra.marking import conditions
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.proving import Equation, Prover, Unprovable
 from lsqlab.algebra.reading import DEFAULT, read_lines
+from lsqlab.algebra.reading.definitions import new_symbol
+from lsqlab.algebra.reading.notations import extended
 from lsqlab.algebra.statement import Claim
 from lsqlab.algebra.tree import Node
 from lsqlab.algebra.verdict import Status
@@ -70,6 +73,17 @@ class Task:
             self._confirm(stated)
         for claim in stationary:
             self._confirm(Stated(", ".join(self.given), claim))
+
+    @cached_property
+    def with_sides(self) -> Notation:
+        """The notation, with LHS and RHS as names for the two sides of a lone goal."""
+        notation = self.notation
+        if len(self.wanted) == 1 and self.wanted[0].claim.relation != "~":
+            for name, side in zip(
+                ("LHS", "RHS"), conditions.parts(self.wanted[0].claim), strict=True
+            ):
+                notation = extended(notation, new_symbol(name, side.shape, definition=side))
+        return notation
 
     def _read(self, texts: Iterable[str]) -> list[Stated]:
         found = []

@@ -1,6 +1,7 @@
 """Telling working from padding, where one step could reach the goal and costs cannot tell."""
 
 from collections.abc import Hashable, Iterator
+from itertools import pairwise
 
 from lsqlab.algebra import build
 from lsqlab.algebra.inequalities import terms
@@ -11,6 +12,7 @@ from lsqlab.algebra.marking.surface import surface
 from lsqlab.algebra.marking.task import Task
 from lsqlab.algebra.marking.truth import Step
 from lsqlab.algebra.printer import latex
+from lsqlab.algebra.proving.positivity import factors
 from lsqlab.algebra.statement import Claim
 from lsqlab.algebra.tree import Node, rewrite, unfolded
 
@@ -54,9 +56,10 @@ def is_worked(goal: Claim, ends: tuple[Node, ...], whole: int, argument: Argumen
     costs = argument.costs
     light, heavy = _by_length(ends, costs)
     lines = [side for side in argument.sides() if argument.group(side) == argument.group(heavy)]
-    return any(_is_working(line, light, heavy, whole, costs) for line in lines) or _by_lemma(
-        goal, whole, argument
-    )
+    if any(_is_working(line, light, heavy, whole, costs) for line in lines):
+        return True
+    between = set(map(costs.key, lines)) - {costs.key(light), costs.key(heavy)}
+    return len(between) > 1 or _by_lemma(goal, whole, argument)
 
 
 def has_other_line(goal: Claim, steps: list[Step], task: Task) -> bool:
@@ -100,45 +103,56 @@ def _is_unsimplified(line: Node, light: Node, costs: Costs) -> bool:
 
 
 def _is_working(line: Node, light: Node, heavy: Node, whole: int, costs: Costs) -> bool:
-    """Whether a line takes the longer end of the goal towards the shorter, and is neither."""
-    if _without_transposes(line) in map(_without_transposes, (light, heavy)):
+    """Whether a line is a real rewriting of one end of the goal, or lies between the two."""
+    if _plain_look(line) in map(_plain_look, (light, heavy)):
         return False
-    if _only_opens_names(line, heavy, costs.task):
-        return whole == 0 and surface(unfolded(light)) == surface(unfolded(heavy))
-    if whole == 0:
-        near, far = surface(unfolded(light)), surface(unfolded(heavy))
-        return near == far or surface(unfolded(line)) != near
-    if whole == 1 and costs.key(line) == costs.key(light):
-        return _is_unsimplified(line, light, costs)
-    if whole == 1:
-        return _length(line, costs) <= _length(heavy, costs)
-    return costs.key(line) not in (costs.key(light), costs.key(heavy))
+    near, far, here = (_plain_look(unfolded(node)) for node in (light, heavy, line))
+    if whole == 0:  # nothing is cancelled, so there is only the writing out to show
+        return near == far or surface(unfolded(line)) not in (
+            surface(unfolded(n)) for n in (light, heavy)
+        )
+    if here == far:
+        return _shows_a_fact(line, costs) and not _shows_a_fact(heavy, costs)
+    if costs.key(line) == costs.key(light):
+        return whole == 1 and _is_unsimplified(line, light, costs)
+    if costs.key(line) == costs.key(heavy):
+        return whole == 1
+    shorter = whole > 1 or _length(line, costs) <= _length(heavy, costs)
+    return shorter and sum(1 for _ in line.walk()) > 1 + _MERE_DRESSING
 
 
-def _without_transposes(node: Node) -> Hashable:
-    """How an expression looks if PᵀP and PP are to look the same."""
+def _plain_look(node: Node) -> Hashable:
+    """How an expression looks if PᵀP and PP, or (Pv)ᵀ and vᵀP, are to look the same."""
 
     def bare(part: Node) -> Node:
-        named = part.op == "T" and part.args[0].op == "sym" and part.args[0].shape == part.shape
-        return part.args[0] if named else part
+        inner = part.args[0] if part.op == "T" else part
+        if inner is not part and inner.op == "mul" and not inner.is_scalar:
+            return build.mul(*(bare(build.transpose(factor)) for factor in reversed(inner.args)))
+        return inner if inner.op == "sym" and inner.shape == part.shape else part
 
     return surface(rewrite(node, bare))
 
 
-def _only_opens_names(line: Node, end: Node, task: Task) -> bool:
-    """Whether a line just writes out a definition, without showing where a fact applies."""
-    names = {part for part in end.walk() if part.meaning}
-
-    def opened(node: Node, which: set[Node]) -> Node:
-        meaning = node.meaning if node in which else None
-        return meaning or node.over(tuple(opened(part, which) for part in node.args))
-
+def _shows_a_fact(line: Node, costs: Costs) -> bool:
+    """Whether a listed fact, or a matrix beside its inverse, can be seen in a line as written."""
+    task = costs.task
     facts = [*(s.claim.left for s in task.quotable), *(a for a, _ in task.notation.constraints)]
-    if any(latex(fact) in latex(line) and latex(fact) not in latex(end) for fact in facts):
-        return False
-    if surface(line) == surface(opened(end, names)):
-        return not any(part.op == "inv" for part in line.walk())
-    return any(surface(line) == surface(opened(end, {name})) for name in names)
+    if any(latex(fact) in latex(line) for fact in facts):
+        return True
+    for product in (factors(part) for part in line.walk() if part.op == "mul"):
+        matrices = [factor for factor in product if not factor.is_scalar]
+        for i, factor in enumerate(matrices):
+            if (inverse := factor.meaning or factor).op == "inv":
+                runs = [matrices[j:i] for j in range(i)]
+                runs += [matrices[i + 1 : j + 1] for j in range(i + 1, len(matrices))]
+                if any(_is_product(run, inverse.args[0], costs) for run in runs):
+                    return True
+    return False
+
+
+def _is_product(run: list[Node], matrix: Node, costs: Costs) -> bool:
+    fits = all(a.shape.cols == b.shape.rows for a, b in pairwise(run))
+    return fits and costs.key(build.mul(*run)) == costs.key(matrix)
 
 
 def _multiplied_out(goal: Claim) -> Iterator[tuple[Node, Node]]:

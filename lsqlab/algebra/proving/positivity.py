@@ -31,7 +31,7 @@ def is_sum_of_squares(node: Node, equal: Equal) -> bool:
         base = node.args[0]
         squared = _is_even(node.args[1]) and (base.is_scalar or equal(base, build.transpose(base)))
         return squared or is_sum_of_squares(base, equal)
-    return _is_square(_factors(node), equal) if node.op == "mul" else node.op in _ALWAYS
+    return _is_square(factors(node), equal) if node.op == "mul" else node.op in _ALWAYS
 
 
 def _is_even(exponent: Node) -> bool:
@@ -39,20 +39,20 @@ def _is_even(exponent: Node) -> bool:
     return times is not None and not times.terms and times.constant % 2 == 0
 
 
-def _factors(node: Node) -> list[Node]:
+def factors(node: Node) -> list[Node]:
     """The factors of a product, with brackets removed where that changes nothing."""
     if node.op == "T" and node.args[0].op == "mul" and not node.is_scalar:
-        return [build.transpose(factor) for factor in reversed(_factors(node.args[0]))]
+        return [build.transpose(factor) for factor in reversed(factors(node.args[0]))]
     if node.op != "mul":
         return [node]
-    return [f for part in node.args for f in ([part] if part.is_scalar else _factors(part))]
+    return [f for part in node.args for f in ([part] if part.is_scalar else factors(part))]
 
 
-def _is_square(factors: list[Node], equal: Equal) -> bool:
-    doubtful = [f for f in factors if f.is_scalar and not is_sum_of_squares(f, equal)]
+def _is_square(product: list[Node], equal: Equal) -> bool:
+    doubtful = [f for f in product if f.is_scalar and not is_sum_of_squares(f, equal)]
     if len(doubtful) not in (0, 2) or (doubtful and not equal(*doubtful)):
         return False
-    matrices = [factor for factor in factors if not factor.is_scalar]
+    matrices = [factor for factor in product if not factor.is_scalar]
     while len(matrices) > 1:
         first, last = build.transpose(matrices.pop(0)), matrices.pop()
         if first.shape != last.shape or not equal(first, last):
