@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import combinations, pairwise
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -179,21 +179,39 @@ def anova(*fits: Fit) -> Table:
     return Table("Analysis of variance of nested models", tuple(names), columns | tests)
 
 
+def _lost_by_subset(vectors: Array, always: int) -> Array:
+    """The squared distance from the last vector to the span of each subset of the others.
+
+    Every subset holds the first `always` vectors, and the bits of its index say which of the rest.
+    This is modified Gram-Schmidt, in which subsets that start alike share the work.
+    """
+    stack = vectors[None]
+    for j in range(len(vectors) - 1):
+        q, rest = stack[:, 0], stack[:, 1:]
+        q = q / np.abs(q).max(axis=1, keepdims=True)  # so that its squares cannot overflow
+        shares = np.einsum("sjk,sk->sj", rest, q) / np.einsum("sk,sk->s", q, q)[:, None]
+        swept = rest - shares[:, :, None] * q[:, None]
+        stack = swept if j < always else np.concatenate([rest, swept])
+    return np.asarray(np.einsum("sjk,sjk->s", stack, stack))
+
+
 def best_subsets(fit: Fit) -> Table:
     """For each number of this fit's columns, those with least deviance. The intercept stays."""
     always = [] if fit.intercept is None else [fit.intercept]
     candidates = [j for j in np.flatnonzero(fit.solution.kept).tolist() if j != fit.intercept]
     if len(candidates) > _MOST_CANDIDATES:
         raise DataError(f"best_subsets takes {_MOST_CANDIDATES} columns, not {len(candidates)}")
-    # In the coordinates of Q the problem has only `rank` rows, and a row of zeros makes it tall.
-    compressed = np.pad(np.vstack([_coordinates(fit).T, fit.solution.effects]), ((0, 0), (0, 1)))
+    # In the coordinates of Q the problem has only `rank` rows.
+    vectors = np.vstack([_coordinates(fit).T[always + candidates], fit.solution.effects])
+    lost = _lost_by_subset(vectors, len(always))
+    sizes = np.bitwise_count(np.arange(len(lost)))
     names, extra = [], []
     for size in range(len(candidates) + 1):
-        subsets = list(combinations(candidates, size))
-        stack = compressed[[[*always, *subset, -1] for subset in subsets]]
-        lost = np.asarray(np.linalg.qr(stack.transpose(0, 2, 1), mode="r"))[:, -1, -1] ** 2
-        names.append(" + ".join(fit.names[j] for j in subsets[lost.argmin()]) or "(none)")
-        extra.append(lost.min())
+        subsets = np.flatnonzero(sizes == size)
+        best = subsets[lost[subsets].argmin()]
+        chosen = [fit.names[j] for bit, j in enumerate(candidates) if best >> bit & 1]
+        names.append(" + ".join(chosen) or "(none)")
+        extra.append(lost[best])
     deviance, rank = fit.deviance + np.array(extra), np.arange(len(names)) + len(always)
     columns = {
         "size": rank - len(always),

@@ -139,6 +139,16 @@ def test_best_subsets_against_every_subset():
     close(full.cp(full), 5)
 
 
+def test_best_subsets_of_awkward_columns():
+    rng = np.random.default_rng(14)
+    X = np.vander(np.linspace(1, 2, 30), 7)[:, :-1] * [1e100, 1, 1, 1e-100, 1, 1]
+    y, weights = rng.normal(size=30), rng.uniform(1, 9, size=30)
+    table = best_subsets(fit(X, y, weights=weights))
+    for size in range(1, 7):
+        fits = [fit(X[:, each], y, weights=weights) for each in combinations(range(6), size)]
+        close(table["deviance"][size], min(each.deviance for each in fits))
+
+
 def test_ridge_against_its_formula():
     model = lm("heat ~ .", CEMENT)
     X, y = model.X, model.y
