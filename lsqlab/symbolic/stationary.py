@@ -32,10 +32,10 @@ def solve(s: Sheet, unknown: str, why: str) -> sp.Expr:
     return s.now
 
 
-def minimise(s: Sheet, unknown: str, kind: str = "sum of squares") -> None:
-    """From the quadratic S(β) to the linear system for the point at which it is stationary."""
-    s.start("S(beta)")
-    s.then(f"Start from the {kind}.", s.unfold("S(beta)"))
+def minimise(s: Sheet, unknown: str, kind: str = "sum of squares", name: str = "S") -> None:
+    """From the quadratic `name`(β) to the linear system for the point at which it is stationary."""
+    s.start(f"{name}(beta)")
+    s.then(f"Start from the {kind}.", s.unfold(f"{name}(beta)"))
     s.then("Multiply out. The two cross terms are equal scalars.", expand, merge_transposes)
     differentiate(s, "beta")
     s.vanish(f"At a minimum ${unknown}$ the gradient is zero.", {"beta": unknown})

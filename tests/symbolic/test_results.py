@@ -41,7 +41,7 @@ RESULTS = {
     "recoding": "H_Z = H",
     "estimability": "E(cᵀβ̂) = cᵀβ",
     "leverage": "Var(eᵢ) = σ²(1 - hᵢ); Σᵢ₌₁ⁿ hᵢ = p + 1",
-    "deletion": "β̂ - β̂₍ᵢ₎ = eᵢ/(1 - hᵢ) (XᵀX)⁻¹xᵢ",
+    "deletion": "β̂ - β̂₍ᵢ₎ = eᵢ/(1 - hᵢᵢ) (XᵀX)⁻¹xᵢ",
     "generalised_least_squares": "β̂_G = (XᵀV⁻¹X)⁻¹XᵀV⁻¹y; Var(β̂_G) = σ²(XᵀV⁻¹X)⁻¹",
     "sandwich_variance": "Var(β̂) = σ²(XᵀX)⁻¹XᵀVX(XᵀX)⁻¹",
     "ridge": "β̂_λ = (XᵀX + λIₚ₊₁)⁻¹Xᵀy; E(β̂_λ) - β = -λ(XᵀX + λIₚ₊₁)⁻¹β",

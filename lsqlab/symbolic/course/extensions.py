@@ -41,10 +41,10 @@ def ridge() -> Derivation:
     """The ridge estimate and its bias."""
     declarations = """
     betahat_lambda: (p + 1) vector, unknown
-    S(beta) := (y - X beta)'(y - X beta) + lambda beta'beta
+    P(beta) := (y - X beta)'(y - X beta) + lambda beta'beta
     """
     s = Sheet("Ridge regression", ANY_RANK + declarations)
-    stationary.minimise(s, "betahat_lambda", "sum of squares with its penalty")
+    stationary.minimise(s, "betahat_lambda", "sum of squares with its penalty", "P")
     estimate = stationary.solve(s, "betahat_lambda", "The matrix is positive definite")
     s.keep()
     s.define("betahat_lambda", estimate)

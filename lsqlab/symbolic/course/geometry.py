@@ -150,7 +150,7 @@ def _diagonal_entry(matrix: sp.Expr, entries: dict[sp.Expr, sp.Expr]) -> sp.Expr
 def deletion() -> Derivation:
     """How far the estimate moves when observation i is left out."""
     declarations = "A_i := X'X - x_i x_i'\nbetahat_(i) := A_i^-1 (X'y - x_i y_i)"
-    s = Sheet("Leaving out one observation", _LEVERAGE + declarations)
+    s = Sheet("Leaving out one observation", declarations)
     x, change, direction = s("x_i"), s("betahat - betahat_(i)"), s("(X'X)^-1 x_i")
     s.start(product(s("A_i"), change))
     reason = "Write $A_i$ for $X'X - x_i x_i'$. Without the row, $A_i betahat_(i) = X'y - x_i y_i$."
@@ -161,7 +161,7 @@ def deletion() -> Derivation:
     moved = s.now
     s.start(product(s("A_i"), direction))
     s.then("Try the same matrix on another vector.", s.unfold("A_i"), expand)
-    s.use("Recognise the leverage, $x_i'(X'X)^-1 x_i = h_i$.", cancel)
+    s.use("Recognise the leverage, $x_i'(X'X)^-1 x_i = h_ii$.", cancel)
     ratio = sp.Mul(*(_multiple(side, x) ** power for side, power in ((moved, 1), (s.now, -1))))
     reason = "Both are multiples of $x_i$, and $A_i$ is invertible unless the leverage is $1$."
     s.state(reason, change, "=", product(ratio, direction))
