@@ -22,6 +22,7 @@ _PROSE_FENCE = re.compile(
     r"|margin|note|proof|seealso|sidebar|solution|tip|toggle|topic|warning)\}"
 )
 _IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*\n))"
+# (?>x+) is the same as x++, which Python before 3.11.5 matches wrongly.
 _PIECE = re.compile(
     rf"""
       <!--(?P<comment>.*?)(?:-->|\Z)
@@ -36,7 +37,7 @@ _PIECE = re.compile(
     | (?P<definition>\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b[^\n]*)
     | (?P<unclosed>\$\$)
     | \$\d[\d,.]*[kKmM]?(?=[\s,.;:)/-][^$=\\^_]*(?:\s\$|\$\d|\Z))
-    | \$(?P<inline>(?:\\(?:text|mbox)\{{[^{{}}]*\}}|\\.|(?![$\\`]){_IN_PARAGRAPH})++)\$
+    | \$(?P<inline>(?>(?:\\(?:text|mbox)\{{[^{{}}]*\}}|\\.|(?![$\\`]){_IN_PARAGRAPH})+))\$
     | (?P<heading>^\#{{1,6}}[ ])
     | \\. | `+
     """,

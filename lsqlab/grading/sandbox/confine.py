@@ -36,6 +36,7 @@ PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 1, 
 
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
 WRITE_FILE, READ_FILE, READ_DIR, REMOVE_FILE, MAKE_FILE, TRUNCATE = 2, 4, 8, 32, 256, 1 << 14
+MFD_CLOEXEC = 1
 
 
 def checked(result: int, what: str) -> int:
@@ -48,6 +49,11 @@ def checked(result: int, what: str) -> int:
 def prctl(*arguments: int) -> None:
     """Set a property of this process."""
     checked(libc.prctl(*map(ctypes.c_ulong, (*arguments, 0, 0, 0)[:5])), "prctl")
+
+
+def memory_file() -> int:
+    """A new file in memory. Conda's builds of Python have no ``os.memfd_create``."""
+    return checked(libc.memfd_create(b"lsqlab", MFD_CLOEXEC), "making a file in memory")
 
 
 def call_filter() -> bytes:
@@ -66,7 +72,7 @@ def call_filter() -> bytes:
                 context, SECCOMP_ALLOW, number, int(bool(condition)), condition
             )
             checked(added, f"allowing {name}")
-    with open(os.memfd_create("filter"), "r+b") as file:
+    with open(memory_file(), "r+b") as file:
         checked(seccomp.seccomp_export_bpf(context, file.fileno()), "compiling the filter")
         file.seek(0)
         return file.read()

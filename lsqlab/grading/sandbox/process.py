@@ -1,7 +1,6 @@
 """The grader's end of a sandbox: start the warden, and hand it jobs."""
 
 import json
-import os
 import shutil
 import socket
 import subprocess
@@ -131,7 +130,9 @@ def _source(name: str) -> str:
 
 def _holding(content: bytes) -> IO[bytes]:
     """A file in memory, with no name by which another process could open it."""
-    file = open(os.memfd_create("lsqlab"), "r+b", buffering=0)  # noqa: SIM115
+    from lsqlab.grading.sandbox.confine import memory_file  # It loads only on Linux.
+
+    file = open(memory_file(), "r+b", buffering=0)  # noqa: SIM115
     file.write(content)
     file.seek(0)
     return file
