@@ -8,7 +8,7 @@ parts:
   - caption: Reference
     chapters:
       - file: book/notation
-      - glob: book/refreshe[r]
+      - file: book/refresher
       - file: book/results
       - file: book/verification
       - file: book/progress
