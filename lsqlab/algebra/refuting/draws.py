@@ -42,10 +42,13 @@ class Dice:
 
 
 class Drawer:
-    """Draws values in one style. If `deficient`, matrices lack full rank where they may."""
+    """Draws values in one style. If `deficient`, matrices lack full rank where they may.
 
-    def __init__(self, dice: Dice, style: Style, deficient: bool = False) -> None:
-        self.dice, self.style, self.deficient = dice, style, deficient
+    With `digits`, a varied value may be that many powers of ten larger or smaller than usual.
+    """
+
+    def __init__(self, dice: Dice, style: Style, deficient: bool = False, digits: int = 0) -> None:
+        self.dice, self.style, self.deficient, self.digits = dice, style, deficient, digits
 
     def draw(self, symbol: Symbol, height: int, width: int) -> Matrix:
         """A value for `symbol` that has its traits."""
@@ -103,7 +106,8 @@ class Drawer:
         if self.deficient and min(height, width) > 1 and "full rank" not in traits:
             A = A if "invertible" in traits or "positive" in traits else self._flattened(A, traits)
         if self.style is Style.VARIED:
-            A *= Fraction(10) ** self.dice.pick([-2, -1, -1, 0, 0, 0, 0, 1, 2])
+            far = [-self.digits, 0, self.digits] if self.digits else []
+            A *= Fraction(10) ** self.dice.pick(far or [-2, -1, -1, 0, 0, 0, 0, 1, 2])
         return A
 
     def _scalar(self, traits: frozenset[str]) -> Fraction:

@@ -25,11 +25,11 @@ class Instance(Values):
     """Each name is drawn when first needed, from a seed that holds the name."""
 
     def __init__(
-        self, family: "Family", sizes: Sizes, style: Style, seed: int, deficient: bool
+        self, family: "Family", sizes: Sizes, style: Style, seed: int, deficient: bool, digits: int
     ) -> None:
         super().__init__()
         self.family, self.style, self.seed, self.deficient = family, style, seed, deficient
-        self.sizes = sizes
+        self.sizes, self.digits = sizes, digits
         self._sizes = dict(zip(family.choices.names, sizes, strict=True))
         self._tied: dict[Node, Ball] = {}
         self._failures: dict[Node, str] = {}
@@ -65,7 +65,7 @@ class Instance(Values):
         dice = Dice(name.data.name, self.style.name, self.seed, salt, *self.sizes)
         # In a deficient instance with an odd seed, only some of the matrices lose rank.
         deficient = self.deficient and (self.seed % 2 == 0 or dice.pick([False, True]))
-        return Drawer(dice, self.style, deficient)
+        return Drawer(dice, self.style, deficient, self.digits)
 
     def _constrained(self, name: Node) -> Ball:
         names, residuals = self.family.groups[name]
@@ -118,6 +118,11 @@ class Family:
         for seed in range(count):
             yield self.instance(choices[seed * 7 % len(choices)], Style.VARIED, seed)
 
+    def far(self, digits: int) -> Iterator[Instance]:
+        """Small instances in which some names are huge or tiny, by `digits` powers of ten."""
+        for seed in range(30):
+            yield self.instance(self.choices.general[0], Style.VARIED, seed, False, digits)
+
     def large(self, low: int, high: int, count: int) -> Iterator[Instance]:
         """Instances whose sizes start from `low` to `high`."""
         for seed in range(count):
@@ -136,8 +141,10 @@ class Family:
                 if deficient:
                     yield self.instance(rungs[key], Style.SMALL, seed, True)
 
-    def _instance(self, sizes: Sizes, style: Style, seed: int, deficient: bool = False) -> Instance:
-        return Instance(self, sizes, style, seed, deficient)
+    def _instance(
+        self, sizes: Sizes, style: Style, seed: int, deficient: bool = False, digits: int = 0
+    ) -> Instance:
+        return Instance(self, sizes, style, seed, deficient, digits)
 
 
 @lru_cache(maxsize=256)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import log10
 
 from lsqlab.algebra.errors import AlgebraError, LimitError, Undecided, Undefined
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.refuting.balls import Accident, SingularMatrix, TooLarge
 from lsqlab.algebra.refuting.draws import Style
 from lsqlab.algebra.refuting.instances import Instance
-from lsqlab.algebra.refuting.question import Failure, Question
+from lsqlab.algebra.refuting.question import Failure, Question, parts
 from lsqlab.algebra.refuting.showing import counterexample
 from lsqlab.algebra.size import ONE
 from lsqlab.algebra.statement import Claim
@@ -20,6 +21,9 @@ ENOUGH_INSTANCES = 2
 
 SPARE_STEPS = 1_500_000
 """Beyond those, instances are tried until this much work has been done."""
+
+FARTHEST = 70
+"""The most powers of ten by which a value is scaled. No number can be typed with more digits."""
 
 
 @dataclass(frozen=True)
@@ -97,13 +101,18 @@ class _Search:
         matrices = [name for name in question.names if ONE not in name.shape]
         if any(name.data.traits.isdisjoint(["full rank", "invertible"]) for name in matrices):
             yield from family.deficient()
-        if all(node.is_scalar and node.op not in ("sum", "prod") for node in question.parts):
+        sizeless = all(node.is_scalar and node.op not in ("sum", "prod") for node in question.parts)
+        if sizeless:
             yield from family.large(5, 30, 4)
             yield from family.large(30, 3000, 4)
         count = 40 if any(map(_has_branches, question.parts)) else 4
         for instance in family.varied(count if question.claim.relation == "=" else 200):
             if question.work.steps < SPARE_STEPS:
                 yield instance
+        if digits := _digits_at_branches(question.parts):
+            yield from family.far(digits)
+            if sizeless:
+                yield from family.large(10**digits, 10 ** (digits + 1), 2)
 
     def _reserves(self) -> Iterator[Instance]:
         """More ordinary instances, and larger ones, while too few have had values."""
@@ -159,6 +168,22 @@ def _has_branches(node: Node) -> bool:
     if node.op in ("pow", "epow"):
         return as_size(node.args[1]) is None and (node.is_scalar or node.op == "epow")
     return node.op in ("abs", "log", "norm")
+
+
+def _digits_at_branches(nodes: Sequence[Node]) -> int:
+    """How far from 1, in powers of ten, a branch may change, as that of |λ - 1000| does.
+
+    It is 0 if the numbers under the branches are so small that ordinary values pass them.
+    """
+    digits = 0
+    inside = (node.args[0] for node in nodes if _has_branches(node) and node.op != "log")
+    for node in parts(*inside):
+        base, power = node.args if node.op == "pow" else (node, None)
+        if base.op == "num":
+            exponent = power and as_size(power)
+            times = abs(exponent.constant) if exponent else 1
+            digits += int(times * log10(max(base.data.numerator, base.data.denominator)))
+    return digits and min(digits + 2, FARTHEST)
 
 
 def _shrunk(question: Question, failure: Failure) -> Failure:

@@ -51,6 +51,11 @@ PAIRS = [
     ("", "rank(W^(1/2) X) = k", "det(W^(1/2)) = det(W)/2"),
     ("", "sqrt(sigma^2) = sigma", "sqrt((c'beta)^2) = c'beta"),
     (SCALARS, "abs(t u) = abs(t) abs(u)", "abs(t + u) = abs(t) + abs(u)"),
+    # A branch that changes far from the usual values
+    ("", "abs(lambda + 1000) = lambda + 1000", "abs(lambda - 1000) = 1000 - lambda"),
+    ("", "abs(sigma + 0.00001) = sigma + 0.00001", "abs(sigma - 0.00001) = sigma - 0.00001"),
+    ("", "sqrt((D + 10^30)^2) = D + 10^30", "sqrt((D - 10^30)^2) = 10^30 - D"),
+    ("", "abs(n + 10^5) = n + 10^5", "abs(n - 10^5) = 10^5 - n"),
     # Indices
     ("", r"\sum_{i=1}^n H_{ii} = k", r"\sum_{i=1}^{n-1} e_i^2 = D"),
     ("", r"(X'y)_j = \sum_{i=1}^n x_{ij} y_i", r"(X'y)_j = \sum_{i=2}^n x_{ij} y_i"),
