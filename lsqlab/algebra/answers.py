@@ -10,10 +10,11 @@ from lsqlab.algebra.judging import fault, judge
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.printer import latex
 from lsqlab.algebra.reading import DEFAULT, read, read_lines
+from lsqlab.algebra.reading.expressions import working
 from lsqlab.algebra.refuting import diagnose
 from lsqlab.algebra.size import Shape, Size
 from lsqlab.algebra.statement import Claim
-from lsqlab.algebra.tree import Node
+from lsqlab.algebra.tree import MOMENTS, Node
 from lsqlab.algebra.verdict import Counterexample, Status, Verdict
 from lsqlab.errors import LsqlabError
 
@@ -48,7 +49,7 @@ def compare(
         with suppress(LsqlabError):
             wanted = _reference(reference, notation, given.shape)  # a bare 0 or I takes any size
     verdict = replace(_compared(given, wanted, notation), read_as=latex(given))
-    if verdict.status is Status.CORRECT and (slip := _slip_on_the_way(answer, notation)):
+    if verdict.status is Status.CORRECT and (slip := _slip_on_the_way(answer, given, notation)):
         return slip
     if verdict.status is Status.CORRECT and (used := _forbidden(given, forbid, notation)):
         message = f"That is equal to the answer, but it must be written without {used[0]}."
@@ -56,12 +57,19 @@ def compare(
     return verdict
 
 
-def _slip_on_the_way(answer: str, notation: Notation) -> Verdict | None:
-    """In ``name = a = b`` the answer is b, but it also claims that a equals b."""
-    for reading in (
-        read_lines([" ".join(answer.splitlines())], notation) if answer.count("=") > 1 else ()
-    ):
-        for claim in reading.claims[1:]:
+def _slip_on_the_way(answer: str, last: Node, notation: Notation) -> Verdict | None:
+    """In ``name = a = b`` the answer is b, but it also claims that a equals b.
+
+    So does ``a = name``, as in ``X'y = betahat``, where the formula comes first.
+    """
+    operation = last.op in (*MOMENTS, "diff")
+    named = last.op == "sym" and last.meaning is not None
+    if answer.count("=") < (1 if operation or named else 2):
+        return None
+    for reading in read_lines([working(answer, notation)], notation):
+        claims = reading.claims
+        turned = len(claims) == 1 and (operation or (named and claims[0].left.op != "sym"))
+        for claim in claims if turned else claims[1:]:
             if (verdict := judge(claim, notation)).status is Status.INCORRECT:
                 message = (
                     f"The last expression is right, but a step to it is not. {verdict.message}"

@@ -68,6 +68,11 @@ def test_a_counterexample_names_both_values():
         (r"\hat y = \sum_{i=1}^n H_{\cdot,i} y_i", "correct"),
         ("yhat = X beta = Hy", "incorrect"),
         ("yhat = Hy = X beta", "incorrect"),
+        ("X betahat = yhat", "correct"),
+        ("X beta = yhat", "incorrect"),
+        ("So yhat = X beta = Hy because HX = X", "incorrect"),
+        (r"\text{fitted values} = X\beta = Hy", "incorrect"),
+        ("Since HX = X, the fitted values = X betahat = Hy", "correct"),
     ],
 )
 def test_every_step_within_an_answer_must_hold(answer, status):

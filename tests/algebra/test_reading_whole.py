@@ -54,6 +54,15 @@ np.shape(X)[1]                          ;; k
 D/sigma2^2                              ;; D/sigma^4
 np.divide(I, 2)                         ;; I_n/2
 np.log(np.e * D) + math.e**2            ;; 1 + log(D) + exp(2)
+(2. - 1.) * np.power(D, 2.)             ;; D^2
+np.array([1., 2.])                      ;; (1, 2)
+np.einsum('i,i', e, e)                  ;; D
+np.einsum('ii', W)                      ;; tr(W)
+np.einsum('ii->i', H) @ y               ;; \sum_i H_{ii} y_i
+np.einsum('ji', X)                      ;; X'
+np.einsum("ij, j -> i", X, betahat)     ;; yhat
+np.einsum('ij,ik->kj', X, W @ H)        ;; H W X
+np.einsum('ij->', X)                    ;; 1_n' X 1_k
 Betahat                                 ;; (X'X)^-1 X'y
 """
 
@@ -74,7 +83,12 @@ d(D)/d @ y                              ;; not expected
 np.sum(X, axis=-2)                      ;; axis
 np.prod(X, axis=1)                      ;; axis
 np.linalg.pinv(X, rcond=0.9)            ;; rcond
-np.einsum('i,i', e, e)                  ;; “np.einsum” is not read
+np.kron(e, e)                           ;; “np.kron” is not read
+np.einsum('i,i', e)                     ;; letters for each argument
+np.einsum(e, e)                         ;; letters for each argument
+np.einsum('ij,k->ijk', X, y)            ;; no scalar, vector or matrix
+np.einsum('i->ii', y)                   ;; no scalar, vector or matrix
+np.einsum('ij,kl,m->', H, H, y)         ;; different letters
 """
 
 
@@ -108,3 +122,8 @@ def test_a_clash_is_not_forgotten_when_a_size_is_supplied(text):
 
 def test_numpys_variance_is_not_a_moment():
     assert lsqlab.compare("e.var()", "Var(e)").status == "incorrect"
+
+
+@pytest.mark.parametrize("text", ["np.einsum('ij,j', X, y)", "np.einsum('i,i', X, y)"])
+def test_the_letters_of_an_einsum_must_fit_its_arguments(text):
+    assert "shapes clash" in lsqlab.compare(text, "X'y").message

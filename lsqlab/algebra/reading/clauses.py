@@ -16,10 +16,13 @@ _REASON = re.compile(
 )
 _LATE_REASON = re.compile(r"\b(?:since|because|as|using|by|from|where|with|recall|given)\b")
 _CONSEQUENCE = re.compile(r"\b(?:so|hence|thus|therefore|then|we|gives?|giving|follows)\b")
-_BY_THE_WAY = re.compile(r"(?:^|\. )(?:but|now|also|however|note|notice|we know)\b[a-z ,]*$")
+_BY_THE_WAY = re.compile(
+    r"(?:^|\. )(?:but|now|also|however|note|notice|we know|by|with)\b[a-z ,]*$"
+)
 _RESUMES = re.compile(
     r"\b(?:so|hence|thus|therefore)"
     r"(?: (?:this|it|the [a-z]+) (?:is|equals|becomes)| we (?:get|have))?(?: [:,])?$"
+    r"|^(?:, )?this (?:is|equals|becomes)(?: :)?$"
 )
 _LEADS_ON = re.compile(
     r"(?:[,:]|have|get|that|obtain|find|(?<!which )(?:gives|yields)"
@@ -114,7 +117,7 @@ def clauses(
         elif token.type in ("GAP", "AMP"):
             if last.type in ENDS and following.type in STARTS:
                 finish()
-        elif token.type == "ROW" and token.value != ";" and _runs_on(last, tokens[end : end + 4]):
+        elif token.type == "ROW" and token.value != ";" and runs_on(last, tokens[end : end + 4]):
             pass
         elif token.type in ("WORD", "COMMA", "STOP", "COLON", "ROW", "ARROW"):
             if token.type == "WORD" and last.matches("SIGN", "-") and following.type == "WORD":
@@ -137,7 +140,8 @@ def clauses(
             current.tokens += tokens[place:end]
         place = end
     finish()
-    if len(found) == 1 and not aside and not _LEADS_ON.search(found[0].after):
+    lone = len(found) == 1 and not aside and found[0].before != "because"
+    if lone and not _LEADS_ON.search(found[0].after):
         found[0].quoted, found[0].aside = found[0].aside, False  # the next line may go on from it
     if _interrupts(found):
         for clause in found:
@@ -191,7 +195,7 @@ def _is_aside(group: Sequence[Syntax], before: Syntax, after: Syntax) -> bool:
     return label and before is not EDGE and after.type in ("$END", "STOP", "ROW", "COMMA")
 
 
-def _runs_on(last: Syntax, following: Sequence[Syntax]) -> bool:
+def runs_on(last: Syntax, following: Sequence[Syntax]) -> bool:
     """Whether a formula goes on after the end of a row."""
     first = next((token for token in following if token.type not in ("GAP", "AMP")), EDGE)
     indented = first is not EDGE and first is not following[0]

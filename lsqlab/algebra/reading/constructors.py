@@ -3,6 +3,7 @@
 from lsqlab.algebra import build
 from lsqlab.algebra.errors import ReadError, ShapeError
 from lsqlab.algebra.reading.context import Context
+from lsqlab.algebra.reading.einsum import einsum
 from lsqlab.algebra.reading.groups import listed, table
 from lsqlab.algebra.reading.products import multiplied
 from lsqlab.algebra.reading.syntax import Syntax, cells
@@ -33,6 +34,8 @@ def constructed(
         return build.block(
             [[build.transpose(a) if a.shape.cols == ONE != a.shape.rows else a] for a in nodes]
         )
+    if name == "einsum" and items:
+        return einsum(context, items)
     if name == "multi_dot" and parts:
         return multiplied(context, parts, like)
     if name == "diag" and len(items) > 1:

@@ -1,5 +1,6 @@
 """Reads one expression, or the sides of one equation."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -16,21 +17,24 @@ from lsqlab.algebra.tree import Node
 _PUNCTUATION = ("STOP", "COMMA", "ROW", "ARROW")
 
 
-def _sides(
-    tokens: list[Syntax], text: str, notation: Notation
-) -> tuple[Context, list[Sequence[Syntax]], list[Syntax]]:
-    context = Context(text, notation, dialect(text, notation))
+def _scanned(text: str, notation: Notation) -> tuple[Context, list[Syntax]]:
+    tokens = scan(text, notation)
+    return Context(text, notation, dialect(text, notation)), tokens
+
+
+def _sides(tokens: list[Syntax]) -> tuple[list[Sequence[Syntax]], list[Syntax]]:
     if not {"GAP", "AMP", "REL", *_PUNCTUATION}.intersection([token.type for token in tokens]):
-        return context, [tokens], []
+        return [tokens], []
     tokens = [token for run in split(tokens, "AMP")[0] for token in run if token.type != "GAP"]
     while tokens and tokens[-1].type in _PUNCTUATION[:3]:
         tokens.pop()
-    return context, *split(tokens[bool(tokens) and tokens[0].type == "ARROW" :], "REL")
+    return split(tokens[bool(tokens) and tokens[0].type == "ARROW" :], "REL")
 
 
 def prepared(text: str, notation: Notation) -> tuple[Context, Syntax]:
     """The syntax of an expression, which is the right side if there is an equals sign."""
-    context, sides, relations = _sides(stated(scan(text, notation)), text, notation)
+    context, tokens = _scanned(text, notation)
+    sides, relations = _sides(stated(context, tokens))
     for relation in relations:
         if relation.value not in ("=", ":="):
             raise ReadError(
@@ -51,9 +55,26 @@ def prepared(text: str, notation: Notation) -> tuple[Context, Syntax]:
     return context, parse(sides[-1], text)
 
 
+def working(text: str, notation: Notation) -> str:
+    """The equations of an answer, each in its place, with the words round them blanked out."""
+    context, tokens = _scanned(text, notation)
+    kept = stated(context, tokens)
+    sides, relations = _sides(kept)
+    if relations and any(token.type == "WORD" for token in sides[0]):
+        kept = kept[kept.index(relations[0]) :]
+    start = 0 if kept[0] is tokens[0] else tokens[tokens.index(kept[0]) - 1].end
+    end = len(text) if kept[-1] is tokens[-1] else tokens[tokens.index(kept[-1]) + 1].start
+    return " " * start + re.sub(r"\A\s*[}$]+|\\text\w*\{\s*\Z|\s", _blank, text[start:end])
+
+
+def _blank(match: re.Match[str]) -> str:
+    return " " * len(match[0])
+
+
 def read_sides(text: str, notation: Notation) -> list[tuple[Node, str, Node]]:
     """Each link of ``a = b`` or ``a < b <= c``."""
-    context, sides, relations = _sides(scan(text, notation), text, notation)
+    context, tokens = _scanned(text, notation)
+    sides, relations = _sides(tokens)
     if not relations:
         raise ReadError("An equation or an inequality is needed here.")
     left, links = first_side(context, sides[0], sides[1]), []

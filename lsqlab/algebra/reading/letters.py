@@ -31,6 +31,8 @@ def word(cursor: Cursor, run: str, start: int, end: int) -> int:
         cursor.add("WORD", run, start, end)
     elif run in ("Hence", "hence") or (run == "It" and cursor.sees(" is ", end)):
         cursor.add("WORD", run.lower(), start, end)  # Their letters are names too.
+    elif run == "bc" and "b" not in words.notation and not inside:
+        cursor.add("WORD", "because", start, end)
     elif inside and not any(name in run for name in GREEK if len(name) > 2):
         cursor.tokens += [Syntax("NAME", c, at, at + 1) for at, c in enumerate(run, start)]
     else:

@@ -42,7 +42,7 @@ _PIECE = re.compile(
     | (?P<hint>,\s*(?:assume_a\s*=\s*["'](?:pos|sym|gen)["']|na\.rm\s*=\s*(?:TRUE|FALSE|[TF])\b
         |(?:check_finite|hermitian)\s*=\s*(?:True|False)))
     | (?P<skip>(?:np|numpy|scipy|sp|la|LA|math|linalg)\.(?=[A-Za-z])|[A-Za-z]{{1,9}}::|\\?$
-        |return\s|[aA]nswer\s?:)
+        |return\s|(?:(?:[fF]inal|[mM]y)\s)?[aA]nswer\s?:)
     | (?P<abbreviation>(?:[iI]\.e|[eE]\.g|w\.r\.t|s\.t|i\.i\.d|p\.s\.d|Q\.E\.D)\b\.?
         |(?:[lL]et|[iI]t|[tT]hat|[wW]e|[A-Za-z][a-z]{{1,6}}n)'(?:s|t|ll|ve|re)\b)
     | (?P<option>(?:rcond|ord|axis|type|nrow|ncol|byrow|dtype|ddof|data)(?=\s*=)

@@ -179,6 +179,7 @@ FUNCTIONS = {
 . tcrossprod tcrossprod outer
 . dot       dot matmul
 . multi_dot multi_dot
+. einsum    einsum
 . multiply  multiply
 . power     power pow
 . square    square
