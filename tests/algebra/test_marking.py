@@ -120,6 +120,7 @@ SHOWN = [
     ("total", "sum_i Var(yhat_i) = sigma^2 sum_i h_ii = sigma^2 k"),
     ("fitted", "Q = epsilon'H epsilon/sigma^2 ¶ HH = H and tr(H) = k ¶ Q ~ chi^2_k"),
     ("idempotent", "LHS = X(X'X)^-1 X'X(X'X)^-1 X' = X(X'X)^-1 X' = RHS"),
+    ("response", "y'e = yhat'e + e'e ¶ But yhat'e = 0 ¶ = e'e ¶ = D"),
     ("complement", "(I - H)(I - H) = I - 2H + HH = I - H"),
     ("deviance", "D = e'e = y'(I - H)'(I - H)y = y'(I - H)y"),
     (
@@ -257,3 +258,8 @@ def test_without_a_task_the_first_condition_is_given():
 def test_a_preview_leaves_the_size_of_a_bare_identity_open():
     [line] = preview("sigma^2 I")
     assert (line.verdict.status, line.verdict.read_as) == ("incomplete", r"\sigma^{2} I")
+
+
+def test_an_aside_does_not_excuse_a_false_line():
+    lines = ["y'e = yhat'e + e'e", "But yhat'e = 0", "= 2 e'e"]
+    assert check_steps(lines).first_wrong_line == 3

@@ -49,11 +49,27 @@ class Truth:
         """The next claim, judged."""
         self.varied |= conditions.variables(*parts(claim))
         step = self._judged(claim)
+        if step.verdict.status is Status.INCORRECT:
+            step = self._past_an_aside(claim) or step
         if step.is_condition and step.verdict.status is Status.CORRECT:
             step = self._both_ways(step) if claim.arrow == "<=>" else step
         if claim.relation == "=":
             self.previous = step
         return step
+
+    def _past_an_aside(self, claim: Claim) -> Step | None:
+        """In "A = B. But C = 0. = D", the last line goes on from B, if it is true of B."""
+        links, earlier = self.chains[claim.chain], [n for n in self.chains if n < claim.chain]
+        if not earlier or len(links) < 2 or links[1] is not claim or claim.line == links[0].line:
+            return None
+        last = self.chains[max(earlier)][-1]
+        if {last.relation, links[0].relation, claim.relation} != {"="}:
+            return None
+        end = parts(last)[1]
+        if end.shape != claim.left.shape:
+            return None
+        step = self._judged(replace(claim, left=end, chain=last.chain))
+        return step if step.verdict.status is Status.CORRECT else None
 
     def _judged(self, claim: Claim) -> Step:
         verdict = judge(claim, self.notation)
