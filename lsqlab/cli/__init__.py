@@ -25,6 +25,12 @@ def application() -> typer.Typer:
     return app
 
 
+def require_quoted(context: typer.Context, what: str) -> None:
+    """Refuse stray arguments. They cannot be joined up, for the shell has expanded ~ and *."""
+    if context.args:
+        raise LsqlabError(f'Put {what} in "quotation marks": {context.args[0]} is left over.')
+
+
 def main() -> None:
     """Run the command, turning a user's mistake into a message and exit status 2."""
     if isinstance(sys.stdout, TextIOWrapper):  # Not every terminal or pipe can carry β.

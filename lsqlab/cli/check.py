@@ -2,17 +2,20 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from lsqlab.cli import require_quoted
 from lsqlab.errors import LsqlabError
 
 _FILE_ENDINGS = (".txt", ".md", ".tex", ".py")
 
 
 def command(
+    context: typer.Context,
     exercise: Annotated[str, typer.Argument(help="An exercise's id, or the path of its file.")],
     answer: Annotated[
         str | None,
@@ -27,13 +30,17 @@ def command(
     from lsqlab.exercises import find
     from lsqlab.exercises.terminal import print_result
 
+    for word in (answer or "", *context.args):
+        if word.startswith("--") and word[2:3].isalpha():
+            raise LsqlabError(f"There is no option {word}.")
+    require_quoted(context, "the answer")
     found = find(exercise).variant(seed)
     if hint is not None:
         print(found.hint(hint, part))
     elif solution:
         print(found.worked if part is None else found.part(part).worked)
     elif (text := _text(answer)) is None:
-        print(found)
+        print(found if part is None else replace(found, parts=(found.part(part),)))
     else:
         result = found.check(text, part)
         print_result(result)
@@ -55,12 +62,10 @@ def _text(answer: str | None) -> str | None:
                 return file.read(enough)
     except UnicodeDecodeError as error:
         raise LsqlabError("The answer is not UTF-8 text. Save it as UTF-8.") from error
-    if answer.startswith("--") and answer[2:3].isalpha():
-        raise LsqlabError(f"There is no option {answer}.")
     if answer.endswith(_FILE_ENDINGS) and "\n" not in answer:
         raise LsqlabError(f"There is no file {answer}.")
     return answer
 
 
 # An answer may start with a minus sign.
-SETTINGS = {"ignore_unknown_options": True}
+SETTINGS = {"ignore_unknown_options": True, "allow_extra_args": True}

@@ -11,13 +11,16 @@ from typing import Annotated, Any
 
 import typer
 
+from lsqlab.cli import require_quoted
 from lsqlab.errors import LsqlabError
 from lsqlab.numeric.errors import FitWarning
 
 _PICTURES = (".png", ".svg", ".pdf")
+SETTINGS = {"allow_extra_args": True}
 
 
 def command(
+    context: typer.Context,
     file: Annotated[Path, typer.Argument(help="A CSV, TSV or xlsx file with named columns.")],
     formula: Annotated[str, typer.Argument(help='The model, as in R: "y ~ x + factor(g)".')],
     weights: Annotated[str | None, typer.Option(help="A column, or an expression: 1/x.")] = None,
@@ -31,6 +34,7 @@ def command(
     decimal: Annotated[str | None, typer.Option(help="The decimal mark, if in doubt.")] = None,
 ) -> None:
     """Fit a linear model to a file of data."""
+    require_quoted(context, "the formula")
     if plot is not None and plot.suffix.lower() not in _PICTURES:
         raise LsqlabError(f"--plot needs a name ending in {', '.join(_PICTURES)}, not {plot}")
     # Each warning is repeated in the notes.

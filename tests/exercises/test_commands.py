@@ -104,3 +104,24 @@ def test_a_workbook_holds_no_solution_and_overwrites_nothing(run, samples, sampl
     (tmp_path / "w.ipynb").write_text("my work")
     assert run("exercises", samples, "--workbook", "w.ipynb")[0] == 2
     assert (tmp_path / "w.ipynb").read_text() == "my work"
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("check normal-equations sigma^2 H", 'Put the answer in "quotation marks"'),
+        ("fit data.csv y /home/me x", 'Put the formula in "quotation marks"'),
+        ("check normal-equations H --sed 3", "There is no option --sed."),
+        ("check estimator-distribution --part z", "Its parts are a, b, c."),
+    ],
+)
+def test_a_slip_on_the_command_line_is_named(run, line, message):
+    code, output = run(*line.split())
+    assert code == 2
+    assert message in output
+
+
+def test_one_part_of_a_question_is_shown(run):
+    _, output = run("check", "estimator-distribution", "--part", "b")
+    assert "**(b)**" in output
+    assert "**(a)**" not in output
