@@ -29,10 +29,13 @@ def read_column(source: Source, name: str, as_factor: bool = False) -> Array | F
         return Factor.of(values)  # long identifiers would not survive as floats
     if dtype.kind in "fiu":
         return values.to_numpy(float, na_value=np.nan)
+    if dtype.kind == "M":
+        source.note_dates(name)
+        values = values - pd.Timestamp(0, tz=values.dt.tz)
+    elif dtype.kind == "m":
+        source.note(f"{name} is counted in days.")
     if dtype.kind in "Mm":
-        start = pd.Timestamp(0, tz=values.dt.tz) if dtype.kind == "M" else pd.Timedelta(0)
-        source.note(f"{name} is counted in days{' since 1970' if dtype.kind == 'M' else ''}.")
-        return ((values - start) / pd.Timedelta(days=1)).to_numpy(float, na_value=np.nan)
+        return (values / pd.Timedelta(days=1)).to_numpy(float, na_value=np.nan)
     if dtype.kind == "c":
         raise DataError(f"column {name!r} holds complex numbers")
     codes, distinct = pd.factorize(values)
@@ -77,7 +80,7 @@ def _from_text(
             f"correct it, leave the cell empty if it is missing, or {insist}"
         )
     if (dates := cells.days(written, name)) is not None:
-        source.note(f"{name} is counted in days since 1970.")
+        source.note_dates(name)
         values[present] = dates
         return spread(values)
     if written and {text.upper() for text in written} <= {*LOGICAL}:

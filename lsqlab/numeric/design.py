@@ -32,6 +32,7 @@ class Design:
     values: Values  # in the rows that were fitted
     columns: Mapping[str, Any]  # the data that the variables read, in the same rows
     categories: Collection[str]  # which of those were asked for as factors
+    dates: Collection[str]  # and which hold days since 1970
     memory: dict[Any, dict[str, Any]]
 
     @cached_property

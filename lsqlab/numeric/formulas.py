@@ -70,9 +70,10 @@ def lm(
     if covariance is not None and np.shape(covariance) == (n, n):
         covariance = real(covariance, "the covariance")[rows][:, rows]
 
-    values = {v: _trimmed(value[rows], model.variables[v]) for v, value in values.items()}
+    lost = "" if len(y) == n else f" in the rows that are left. {source.notes[-1]}"
+    values = {v: _trimmed(value[rows], model.variables[v], lost) for v, value in values.items()}
     read = {name: column[rows] for name, column in read.items()}
-    design = Design(model, values, read, categories, evaluate.memory)
+    design = Design(model, values, read, categories, source.dates, evaluate.memory)
     exact = str(method).lower() == "exact"
     if exact:  # once more, with each number as the decimal that was typed
         evaluate = Evaluator(source, evaluate.memory, exact_rows=rows)
@@ -135,11 +136,11 @@ def _complete_rows(needed: dict[str, Any], source: Source) -> Any:
     return np.flatnonzero(~lost)
 
 
-def _trimmed(value: Any, variable: Variable) -> Any:
+def _trimmed(value: Any, variable: Variable, lost: str) -> Any:
     """A factor without the levels that no longer occur. True and false always stay, as in R."""
     if not isinstance(value, Factor) or value.levels == LOGICAL:
         return value
     levels = value.used()
     if len(levels) < 2:
-        raise DataError(f"the factor {variable.text} has only the level {levels[0]!r}")
+        raise DataError(f"the factor {variable.text} has only the level {levels[0]!r}{lost}")
     return value if len(levels) == len(value.levels) else value.with_levels(levels)

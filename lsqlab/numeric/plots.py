@@ -5,6 +5,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 
 from lsqlab.numeric.arrays import Array
@@ -167,10 +168,15 @@ def fit(model: Fit, x: str | None = None, level: float = 0.95, ax: Axes | None =
         if model.errors.weights is None and model.errors.factor is None:
             ax.plot(grid, band.pred_lwr, "--", color=colour, lw=0.9, label=names[1])
             ax.plot(grid, band.pred_upr, "--", color=colour, lw=0.9)
+    dates = {*design.dates} - {*levels} if design else set()
+    if x in dates:  # matplotlib also counts days from 1970
+        ax.xaxis.set_major_locator(ticks := AutoDateLocator(maxticks=8))
+        ax.xaxis.set_major_formatter(ConciseDateFormatter(ticks))
+    held |= {name: np.datetime64(round(held[name]), "D") for name in dates & {*held}}
     if ax.get_legend_handles_labels()[0]:
         ax.legend(title=group and _plain(group), fontsize="small", loc=_corner(model, columns[x]))
     fixed = [
-        f"{n} = {v if n in levels else number(v, 3)}"
+        f"{n} = {v if n in levels or n in dates else number(v, 3)}"
         for n, v in held.items()
         if n not in (x, group)
     ]

@@ -1,5 +1,6 @@
 """Where a model's columns come from: a data frame, a mapping of columns, or a file."""
 
+import math
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -14,7 +15,12 @@ from lsqlab.numeric import cells
 from lsqlab.numeric.errors import DataError, listed, unknown
 from lsqlab.numeric.sheets import Sheet, read_sheet, simplified
 
-_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|means?|averages?|median|std?\.? ?dev|sd):?", re.I)
+_TOTAL = re.compile(
+    r"(grand |sub)?(totals?|sum|means?|averages?|median|std?\.? ?dev|sd"
+    r"|summe|gesamt|somme|suma|totaal|totale|mittelwert|durchschnitt|moyenne|promedio):?",
+    re.IGNORECASE,
+)
+_ADDED_UP = range(5, 20_000)  # fewer rows could add up by chance, and more are slow to add
 
 
 @dataclass
@@ -27,6 +33,7 @@ class Source:
     sheet: Sheet | None = None
     decimal: str | None = None
     notes: list[str] = field(default_factory=list)
+    dates: set[str] = field(default_factory=set)  # the columns that were read as days since 1970
 
     def place(self, row: int) -> str:
         """A row, as the user would look for it."""
@@ -36,6 +43,11 @@ class Source:
         """Remember something to tell the user, once."""
         if text not in self.notes:
             self.notes.append(text)
+
+    def note_dates(self, name: str) -> None:
+        """Remember that a column holds dates."""
+        self.dates.add(name)
+        self.note(f"{name} is counted in days since 1970.")
 
     def resolve(self, name: str) -> str:
         """The column that a name means. Case and punctuation may differ if only one fits."""
@@ -101,7 +113,7 @@ def _from_sheet(sheet: Sheet, decimal: str | None) -> Source:
     notes = []
     if skipped:
         shown = [
-            f"line {lines[i]} ({''.join(rows[i][:1])[:30].strip()!r})" for i in sorted(skipped)
+            f"line {lines[i]} ({_opening(rows[i])[1].strip()[:30]!r})" for i in sorted(skipped)
         ]
         notes.append(f"Left out as a heading, total or remark: {listed(shown)}.")
         rows = [row for i, row in enumerate(rows) if i not in skipped]
@@ -118,6 +130,24 @@ def _from_sheet(sheet: Sheet, decimal: str | None) -> Source:
                 )
             rows[i] = [*row, *[""] * width][:width]
     return Source(names, list(np.array(rows, object).T), np.array(lines), sheet, decimal, notes)
+
+
+def _opening(row: list[str]) -> tuple[int, str]:
+    """The place and text of the first cell that is not blank."""
+    return next((j, cell) for j, cell in enumerate(row) if cell.strip())
+
+
+def _adds_up(row: list[str], above: list[list[str]], point: str) -> bool:
+    """Whether a row has two numbers or more, and each is the sum of those above it."""
+
+    def value(line: list[str], j: int) -> float:
+        return cells.number("".join(line[j : j + 1]).strip(), point) or 0
+
+    totals = {j: total for j in range(len(row)) if (total := value(row, j))}
+    return len(totals) > 1 and all(
+        math.isclose(total, sum(value(each, j) for each in above), rel_tol=1e-3)
+        for j, total in totals.items()
+    )
 
 
 def _units(row: list[str], below: list[str]) -> bool:
@@ -140,9 +170,9 @@ def _not_data(rows: list[list[str]], header: list[str]) -> set[int]:
         return alone and text.lower() not in cells.MISSING and cells.number(text, ".") is None
 
     def total(i: int) -> bool:
-        j, text = next((j, cell) for j, cell in enumerate(rows[i]) if cell.strip())
+        j, text = _opening(rows[i])
         if not _TOTAL.fullmatch(text.strip()):
-            return False
+            return i in _ADDED_UP and any(_adds_up(rows[i], rows[:i], point) for point in ".,")
         return sum(row[j : j + 1] == [text] for row in rows) == 1  # else it is a factor's level
 
     skipped = {

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _FIGURES = (
     *("n", "rank", "df_resid", "coef", "se", "t", "p", "sigma", "deviance", "r_squared"),
     *("adj_r_squared", "f_statistic", "loglik", "aic", "bic", "fitted", "residuals", "leverage"),
-    *("cooks_distance", "rstandard", "rstudent", "aliased", "dropped", "notes"),
+    *("cooks_distance", "rstandard", "rstudent", "aliased", "dropped", "notes", "f_p"),
 )
 
 
@@ -96,6 +96,7 @@ def to_dict(fit: Fit) -> dict[str, Any]:
             "formula": design and design.formula.text,
             "weights": fit.layout.weights,
             "coef_names": fit.names,
+            "labels": [*map(str, fit.labels.tolist())],
             **{name: getattr(fit, name) for name in _FIGURES},
             "confint95": fit.confint(),
             "anova": {

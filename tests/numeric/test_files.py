@@ -119,3 +119,22 @@ def test_a_sheet_keeps_its_cells_and_dialect(saved):
     sheet = read_sheet(saved('Class list\r\n\r\nID;Name\r\n007; "A"x\r\n'.encode("utf-8-sig")))
     assert (sheet.lines, sheet.header, sheet.rows[2][0]) == ([1, 3, 4], 1, "007")
     assert (sheet.delimiter, sheet.encoding, sheet.bom, sheet.newline) == (";", "utf_8", 1, "\r\n")
+
+
+SIX = "site;x;y\na;1,5;2\nb;2;3,5\nc;4;4\nd;5;7\ne;-7;6\nf;8;1.000\n"
+
+
+@pytest.mark.parametrize("foot", [";13,5;1.022,5", "Yhteensä;13,5;1022,5", "Mittelwert;2,25;170"])
+def test_a_total_is_left_out_whatever_its_label(saved, foot):
+    found = lm("y ~ x", saved(SIX + foot))
+    assert found.y.tolist() == [2, 3.5, 4, 7, 6, 1000]
+    assert f"line 8 ({foot.lstrip(';').split(';')[0]!r})" in found.notes[0]
+
+
+def test_a_row_that_adds_up_only_in_part_is_data(saved):
+    assert lm("y ~ x", saved(SIX + "g;13,5;900")).n == 7
+
+
+def test_a_factor_that_loses_its_levels_says_why(saved):
+    with pytest.raises(LsqlabError, match=r"only the level 'a' .* Dropped 2 rows .* remark in 2"):
+        lm("y ~ g + remark", saved("y,g,remark\n1,a,hot\n2,b,\n3,b,\n"))

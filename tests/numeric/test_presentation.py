@@ -107,3 +107,15 @@ def test_a_mistake_exits_with_status_2(run, arguments, message):
     status, out, err = run(*arguments)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_dates_are_drawn_as_dates():
+    days = [f"2024-0{month}-01" for month in range(1, 7)]
+    model = lm("y ~ day + x", {"day": days, "x": [1, 3, 2, 5, 4, 4], "y": [1, 2, 4, 4, 6, 9]})
+    assert "Mar" in [tick.get_text() for tick in plots.fit(model).axes[0].get_xticklabels()]
+    assert plots.fit(model, "x").axes[0].get_title("left") == "At day = 2024-03-17"
+
+
+def test_figures_for_programs_say_which_rows_they_describe():
+    model = lm("y ~ x", {"x": [0, 1, 2, 3], "y": [1, None, 4, 4]})
+    assert (model.to_dict()["labels"], model.to_dict()["f_p"]) == (["0", "2", "3"], model.f_p)
