@@ -8,16 +8,15 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 import tracemalloc
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import scipy.linalg
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
+from _timing import beside, best, heading, python, row
+from analysis import table
 
 from lsqlab.numeric import datasets, fit, lm
 from lsqlab.numeric.accuracy import conditioned_problem
@@ -26,30 +25,6 @@ SCRIPT = """
 import sys, pandas, statsmodels.formula.api as smf
 print(smf.ols("distance ~ speed", pandas.read_csv(sys.argv[1])).fit().summary())
 """
-
-
-def best(work: Callable[[], object], budget: float = 0.5) -> float:
-    """The least time in milliseconds, over at least two runs that fill the budget in seconds."""
-    times: list[float] = []
-    while len(times) < 2 or sum(times) < budget:
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return 1000 * min(times)
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(f"{c:.4g}" if isinstance(c, float) else str(c) for c in cells), "|")
-
-
-def heading(title: str, *cells: str) -> None:
-    print(f"\n{title}\n")
-    row(*cells)
-    row(*["---"] * len(cells))
-
-
-def beside(ours: float, theirs: float) -> str:
-    return f"{theirs:.4g} ({theirs / ours:.1f}×)"
 
 
 def uncentred(n: int, k: int) -> tuple[np.ndarray, np.ndarray]:
@@ -81,9 +56,7 @@ def arrays(threads: str) -> None:
 
 
 def compare_formulas(n: int) -> None:
-    random = np.random.default_rng(0)
-    data = pd.DataFrame(random.normal(50, 5, (n, 4)), columns=["y", "a", "b", "c"])
-    data["g"] = random.choice(["north", "south", "east", "west"], n)
+    data = table(n)
     formula = "y ~ a + b + I(c**2) + g"
     ours = best(lambda: str(lm(formula, data).summary()))
     theirs = best(lambda: str(smf.ols(formula, data).fit().summary()))
@@ -94,16 +67,12 @@ def formulas() -> None:
     heading("From a formula, in ms.", "task", "lsqlab", "statsmodels")
     for n in (50, 500, 10**6):
         compare_formulas(n)
-
-    def process(*arguments: object) -> float:
-        command = [sys.executable, *map(str, arguments)]
-        return best(lambda: subprocess.run(command, check=True, capture_output=True), 2.5)
-
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "cars.csv")
         datasets.load("cars").to_csv(path, index=False)
-        ours = process("-m", "lsqlab", "fit", path, "distance ~ speed")
-        row("the whole `lsqlab fit` process", ours, beside(ours, process("-c", SCRIPT, path)))
+        ours = best(python("-m", "lsqlab", "fit", path, "distance ~ speed"), 2.5)
+        theirs = best(python("-c", SCRIPT, path), 2.5)
+        row("the whole `lsqlab fit` process", ours, beside(ours, theirs))
 
 
 def scale(n: int) -> None:
@@ -128,8 +97,7 @@ def measure(threads: str) -> None:
 def main() -> None:
     for threads in "12":
         pinned = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), threads)
-        # -P keeps this folder, whose file names could hide modules, off the import path.
-        command = [sys.executable, "-P", "-W", "ignore", __file__, threads]
+        command = [sys.executable, "-W", "ignore", __file__, threads]
         subprocess.run(command, env=os.environ | pinned, check=True)
 
 

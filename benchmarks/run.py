@@ -10,7 +10,7 @@ from pathlib import Path
 
 def main() -> None:
     here = Path(__file__).resolve()
-    scripts = [path for path in sorted(here.parent.glob("*.py")) if path != here]
+    scripts = [path for path in sorted(here.parent.glob("[!_]*.py")) if path != here]
     failed = False
     for script in scripts:
         if script.stem in sys.argv[1:] or not sys.argv[1:]:
