@@ -1,8 +1,8 @@
 """Deciding whether a column holds numbers or labels, and refusing to guess when it is unclear."""
 
 import re
-from itertools import pairwise
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -93,11 +93,14 @@ def _from_text(
             f"column {name!r} has different text in every row ({first(words)}); "
             f"take it out of the formula, or {insist}"
         )
-    twins = [(a, b) for a, b in pairwise(levels) if a.lower() == b.lower()]
+    spellings: dict[str, list[str]] = {}
+    for level in levels:
+        spellings.setdefault(normalize("NFKC", level).lower().rstrip(".,;"), []).append(level)
+    twins = [alike for alike in spellings.values() if len(alike) > 1]
     if twins:
         clash = f"column {name!r} has both {twins[0][0]!r} and {twins[0][1]!r}"
         if source.sheet is not None:
-            raise DataError(f"{clash}; spell them alike, or {insist} that differ only in case")
+            raise DataError(f"{clash}; spell them alike, or {insist} that really differ")
         source.note(f"The {clash}, taken as different levels.")
     if any(re.match(r"[<>~≈$€£]?\s?[-+.]?\d", level) for level in levels):
         source.note(f"{name} is a factor with {counted(len(levels), 'level')}: {listed(levels)}.")

@@ -47,6 +47,11 @@ def _log(x: Any, base: Any = None) -> Array:
     return np.log(_floats(x)) / (1 if base is None else np.log(_floats(base)))
 
 
+def _is_na(x: Any) -> Factor:
+    missing = x.codes < 0 if isinstance(x, Factor) else np.isnan(_floats(x))
+    return Factor(missing.astype(np.intp), LOGICAL)
+
+
 def _poly(x: Any, degree: Any = 1, raw: Any = False, *, memory: dict[str, Any]) -> Array:
     from formulaic.transforms import poly as orthogonal_polynomials
 
@@ -124,6 +129,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "offset": numeric,
     "as.numeric": numeric,
     "log": _log,
+    "ln": _elementwise(np.log),
+    "is.na": _is_na,
     **{name: _elementwise(getattr(np, name)) for name in _ELEMENTWISE.split()},
     "asin": _elementwise(np.arcsin),
     "acos": _elementwise(np.arccos),

@@ -60,6 +60,7 @@ cases <- c(
   case("ozone", "log(ozone) ~ poly(wind, 2) + factor(month) + radiation"),
   case("ozone", "ozone ~ . - radiation"),
   case("ozone", "ozone ~ wind", "radiation"),
+  case("ozone", "wind ~ is.na(ozone) + ifelse(is.na(radiation), 0, radiation)"),
   case("engel", "food ~ income", "1 / income^2")
 )
 

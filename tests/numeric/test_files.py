@@ -67,6 +67,8 @@ def test_same_fit(saved, variant):
         (CLEAN.replace("3.25", "3%"), "no % sign"),
         (CLEAN.replace("3.25", '"3.25'), "line 4: a quotation mark is never closed"),
         (CLEAN.replace("4800,b", "4800,B"), "both 'b' and 'B'"),
+        (CLEAN.replace("4800,b", "4800,b."), "both 'b' and 'b.'"),
+        (CLEAN.replace("4800,b", "4800,ｂ"), "both 'b' and 'ｂ'"),
         (CLEAN.replace("x,y,g", "x,y,x"), "2 columns could be 'x'"),
         ("x;y\n1;1.200\n2;2.500\n", "could be 1.2 or 1200"),
         ('x,y\n1,"1,200"\n2,"2,500"\n', "could be 1200 or 1.2"),

@@ -136,3 +136,8 @@ def test_an_identifier_is_not_made_into_a_huge_factor():
         lm("y ~ .", data)
     with pytest.raises(LsqlabError, match="6000 levels"):
         lm("y ~ factor(id)", data)
+
+
+def test_ln_is_the_natural_logarithm():
+    data = {"x": [1, 2, 4], "y": [1, 3, 4]}
+    assert lm("y ~ ln(x)", data).X[:, 1] == pytest.approx([0, 0.693147, 1.386294], abs=1e-6)
