@@ -24,6 +24,6 @@ parts:
       - file: docs/instructors
       - file: docs/publishing
       - file: docs/limits
-      - glob: docs/performanc[e]
+      - file: docs/performance
       - file: docs/architecture
       - file: docs/api

@@ -1,4 +1,4 @@
-"""What the site needs beside its pages: scripts, the checker, exercise bundles and notebooks."""
+"""What the site needs beside its pages: scripts, the checker, exercises, data and notebooks."""
 
 import shutil
 from pathlib import Path
@@ -48,6 +48,7 @@ def publish(app: Sphinx, error: Exception | None) -> None:
         return
     static = Path(app.outdir, "_static")
     (static / "lsqlab" / "feedback.css").write_text(FEEDBACK_CSS, "utf-8")
+    shutil.copytree(runtime.PACKAGE / "numeric" / "data", static / "data", dirs_exist_ok=True)
     runtime.install(static)
     _write_bundles(app, static / "checker" / "exercises")
     _write_notebooks(app)

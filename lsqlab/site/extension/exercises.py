@@ -1,6 +1,7 @@
 """Exercises from the library, set in a chapter with an answer box, hints and a folded solution."""
 
 import json
+import re
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
@@ -19,7 +20,8 @@ from lsqlab.site.edition import chapter_exercises, published
 from lsqlab.site.extension.pages import Gathered, course_pages, kept, page_title, warn
 from lsqlab.site.templates import html
 
-ROWS = {"derivation": 5, "code": 7, "example": 3, "text": 4}
+DATA_SET = re.compile(r'datasets\.load\("(\w+)"\)')
+ROWS = {"derivation": 5, "code": 7, "example": 4, "text": 4}
 
 
 class Placed(NamedTuple):
@@ -80,6 +82,8 @@ class OneExercise(SphinxDirective):
         box += html("exercise_opening", exercise=exercise, number=number)
         box += [heading, nodes.paragraph(text=exercise.byline, classes=["lsq-small"])]
         box += self._parsed(exercise.markdown())
+        for data in sorted(set(DATA_SET.findall(exercise.markdown()))):
+            box += html("data_link", name=data)
         box += _answer_box(exercise, number)
         if exercise.withheld:
             note = "The solution is withheld, so your answer is read and saved, but not marked."
@@ -129,7 +133,7 @@ def _answer_box(exercise: Exercise, number: str) -> nodes.raw:
         "answer_box",
         exercise=exercise,
         number=number,
-        rows=sum(ROWS.get(part.kind, 1) for part in parts),
+        rows=min(10, sum(ROWS.get(part.kind, 1) + 2 * bool(part.label) for part in parts)),
         letters=ascii_uppercase[: len(choice.options)] if choice else "",
         several=choice and choice.several,
         seconds=sum(part.seconds for part in parts if isinstance(part, Code)),

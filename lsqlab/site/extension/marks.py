@@ -88,7 +88,7 @@ def _mark(checked: Checked) -> nodes.Element:
     if checked.mark == "unchecked":
         meaning += f": {checked.reason}"
     text = nodes.abbreviation("", label, explanation=meaning)
-    return nodes.container("", nodes.paragraph("", "", text), classes=["lsq-mark"])
+    return nodes.container("", nodes.paragraph("", "", text), classes=["lsq-mark", checked.mark])
 
 
 class Counts(Gathered):

@@ -10,7 +10,7 @@ export function setUpExercise(root) {
   const { exercise: id, revision } = root.dataset;
   const seed = Number(root.dataset.seed);
   const [box, area, preview, notice, verdict] = [
-    ".lsq-answer", "textarea", ".lsq-preview", ".lsq-notice", ".lsq-verdict",
+    ".lsq-answer", "textarea", ".lsq-preview", ".lsq-notice", ".lsq-outcome",
   ].map((selector) => root.querySelector(selector));
   const options = [...root.querySelectorAll(".lsq-options button")];
   const codeSeconds = Number(box.dataset.codeSeconds);
