@@ -54,6 +54,7 @@ TASKS = {
         facts=("HH = H", "tr(H) = k", "HX = X"),
         notation="Q := ||yhat - X beta||^2/sigma^2",
     ),
+    "weighted": partial(Task, goals=("X'Wr = 0",), notation="b := (X'WX)^-1 X'Wy; r := y - Xb"),
     "complement": partial(Task, goals=("(I - H)(I - H) = I - H",), facts=("HH = H",)),
     "deviance": partial(Task, goals=("D = y'(I - H)y",), facts=("HH = H",)),
     "mean of D": partial(
@@ -121,6 +122,7 @@ SHOWN = [
     ("fitted", "Q = epsilon'H epsilon/sigma^2 ¶ HH = H and tr(H) = k ¶ Q ~ chi^2_k"),
     ("idempotent", "LHS = X(X'X)^-1 X'X(X'X)^-1 X' = X(X'X)^-1 X' = RHS"),
     ("response", "y'e = yhat'e + e'e ¶ But yhat'e = 0 ¶ = e'e ¶ = D"),
+    ("weighted", "X'WXb = X'Wy ¶ X'W(y - Xb) = 0 ¶ X'Wr = 0"),
     ("complement", "(I - H)(I - H) = I - 2H + HH = I - H"),
     ("deviance", "D = e'e = y'(I - H)'(I - H)y = y'(I - H)y"),
     (

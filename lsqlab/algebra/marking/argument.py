@@ -7,7 +7,7 @@ from lsqlab.algebra import build, inequalities
 from lsqlab.algebra.judging import judge
 from lsqlab.algebra.marking import conditions
 from lsqlab.algebra.marking.conditions import has_derivative, has_index, has_sum, is_zero, parts
-from lsqlab.algebra.marking.costs import Costs, equations_in, named
+from lsqlab.algebra.marking.costs import Costs, Use, cost, equations_in, named
 from lsqlab.algebra.marking.task import Task
 from lsqlab.algebra.marking.truth import Step
 from lsqlab.algebra.proving import ALL
@@ -86,23 +86,24 @@ class Argument:
         if self.group(left) == self.group(right):
             return None
         uses = self.costs.least(claim, bound)
-        if uses is not None and len(uses) <= bound:
+        if uses is not None and cost(uses) <= bound:
             return None
         for other in self._restatements(claim):
             fewer = self.costs.least(other, bound)
-            if fewer is not None and len(fewer) <= bound:
+            if fewer is not None and cost(fewer) <= bound:
                 return None
-        if self.costs.lemmas:
-            more = self.costs.least(claim, bound, lemmas=True)
-            if more is not None and (not more or len(more) + self._recall(claim) <= bound):
+        for other in [claim, *self._restatements(claim)] if self.costs.lemmas else []:
+            more = self.costs.least(other, bound, lemmas=True)
+            recall = self._recall(claim) if other is claim else 0
+            if more is not None and (not more or cost(more) + recall <= bound):
                 return None
         if uses is None:
             reason = (
                 "it is true at every instance tried, but the checker cannot tell how it follows"
             )
             return Gap(claim.line, f"{reason}. Try smaller steps", doubtful=True)
-        reason = f"the step uses {len(uses)} facts at once ({named(uses)})"
-        return Gap(claim.line, reason, doubtful=bool(self.worked) and len(uses) == bound + 1)
+        reason = _too_long(uses)
+        return Gap(claim.line, reason, doubtful=bool(self.worked) and cost(uses) == bound + 1)
 
     def variants(self, node: Node) -> list[Node]:
         """`node` with one part replaced by something that the working has shown it to equal."""
@@ -111,7 +112,7 @@ class Argument:
             if part != node and (part.args or part.meaning) and part.op != "unit":
                 equals = [side for side in self.sides() if self.group(side) == self.group(part)]
                 distinct = {key(side): side for side in equals if key(side) != key(part)}
-                found += [_replaced(node, part, side) for side in distinct.values()]
+                found += [replaced(node, part, side) for side in distinct.values()]
         return found[-_MOST_VARIANTS:]
 
     def _restatements(self, claim: Claim) -> list[Claim]:
@@ -174,8 +175,8 @@ class Argument:
         if uses is None and self._is_derivative_set_to_zero(claim):
             self.derivatives.append(build.sub(*sides))
             return None
-        if uses is not None and len(uses) > self.bound:
-            return Gap(claim.line, f"the step uses {len(uses)} facts at once ({named(uses)})", True)
+        if uses is not None and cost(uses) > self.bound:
+            return Gap(claim.line, _too_long(uses), True)
         if uses is not None:
             by_entries = self.derivatives and all(
                 has_sum(d) and has_index(d) for d in self.derivatives
@@ -210,7 +211,12 @@ class Argument:
         return False
 
 
-def _replaced(node: Node, old: Node, new: Node) -> Node:
+def _too_long(uses: list[Use]) -> str:
+    return f"the step needs too much at once ({named(uses)})"
+
+
+def replaced(node: Node, old: Node, new: Node) -> Node:
+    """`node` with a part, as written, replaced."""
     return rewrite(node, lambda part: new if part == old else part)
 
 

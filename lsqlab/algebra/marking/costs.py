@@ -36,6 +36,11 @@ def equations_in(claim: Claim) -> list[Equation]:
     return [(side, build.zero(side.shape)) for side in dict.fromkeys([whole, difference])]
 
 
+def cost(uses: Iterable[Use]) -> int:
+    """How many facts these are. Whatever is quoted from the exercise's own list counts as one."""
+    return len({use if isinstance(use, Fact) else Stated for use in uses})
+
+
 def named(uses: Iterable[Use]) -> str:
     """The facts in words."""
     return "; ".join(use.text if isinstance(use, Stated) else use.value for use in uses)
@@ -113,13 +118,18 @@ class Costs:
             return [single]
         if not suffice(every):
             return None
-        needed = [use for use in every if not suffice([u for u in every if u != use])]
-        others = [use for use in every if use not in needed]
-        for count in range(max(2 - len(needed), 0), enough - len(needed) + 1):
-            for extra in combinations(others, count):
-                if suffice([*needed, *extra]):
-                    return [use for use in every if use in needed or use in extra]
-        for use in reversed(others):
+        quoted = [use for use in every if isinstance(use, Stated)]
+        groups = [quoted] * bool(quoted) + [[use] for use in every if use not in quoted]
+        needed = [g for g in groups if not suffice([use for use in every if use not in g])]
+        others = [group for group in groups if group not in needed]
+        choices = (
+            [use for group in (*needed, *extra) for use in group]
+            for count in range(enough - len(needed) + 1)
+            for extra in combinations(others, count)
+        )
+        if found := next(filter(suffice, choices), None):
+            return found
+        for use in reversed(every):
             if suffice(fewer := [u for u in every if u != use]):
                 every = fewer
         return every

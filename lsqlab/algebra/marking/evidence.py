@@ -1,6 +1,6 @@
 """What justifies a claim that is not an equation: a law, independence or an inequality."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -81,7 +81,7 @@ def _normal(claim: Claim, argument: Argument) -> Gap | None:
     if claim.right.family == "N":
         if _has_generating_function(claim, argument):
             return None
-        if not any(_explicit_forms(claim.left, argument)):
+        if not any(_explicit_forms(claim.left, argument)) and not _by_combinations(claim, argument):
             reason = (
                 "a mean and a variance do not show normality. Write it as a linear function of a "
                 "normal vector, or find its moment generating function"
@@ -95,11 +95,7 @@ def _normal(claim: Claim, argument: Argument) -> Gap | None:
 
 def _explicit_forms(z: Node, argument: Argument) -> Iterator[Node]:
     """The ways in which `z` has been written in terms of vectors that are known to be normal."""
-    normal = {
-        argument.costs.key(claim.left)
-        for claim in _known(argument)
-        if getattr(claim.right, "family", None) == "N"
-    }
+    normal = _normal_keys(argument)
 
     def is_explicit(node: Node) -> bool:
         if not laws.sources(node) or node.op in MOMENTS or argument.costs.key(node) in normal:
@@ -114,20 +110,38 @@ def _explicit_forms(z: Node, argument: Argument) -> Iterator[Node]:
     return filter(is_explicit, [z, *same, *argument.variants(z)])
 
 
+def _arbitrary_vectors(claim: Claim, argument: Argument) -> list[Node]:
+    """The constant vectors t in the working, for which tᵀZ makes sense and nothing is assumed."""
+    taken = [*parts(claim), *(side for pair in argument.task.notation.constraints for side in pair)]
+    names = {
+        name for step in argument.accepted for part in parts(step.claim) for name in part.names
+    }
+    names -= {name for part in taken for name in part.names}
+    return [t for t in sorted(names, key=repr) if t.shape == claim.left.shape and not t.data.law]
+
+
+def _by_combinations(claim: Claim, argument: Argument) -> bool:
+    """Whether tᵀZ has been shown to be normal for an arbitrary t, which makes Z normal."""
+    rows = map(build.transpose, _arbitrary_vectors(claim, argument))
+    return any(argument.costs.key(build.mul(t, claim.left)) in _normal_keys(argument) for t in rows)
+
+
+def _normal_keys(argument: Argument) -> set[Hashable]:
+    normal = (c for c in _known(argument) if getattr(c.right, "family", None) == "N")
+    return {argument.costs.key(claim.left) for claim in normal}
+
+
 def _has_generating_function(claim: Claim, argument: Argument) -> bool:
     """Whether E exp(tᵀZ) = exp(tᵀm + ½tᵀVt) has been worked out, for an arbitrary vector t."""
     z, mean, variance = parts(claim)
-    names = {name for side in argument.sides() if "exp" in side.ops for name in side.free}
-    for t in names - z.names - mean.names - variance.names:
-        if t.op == "sym" and t.shape == z.shape and not t.data.law:
-            row = build.transpose(t)
-            spread = build.div(build.mul(row, variance, t), build.num(2))
-            found = build.mean(build.apply("exp", build.mul(row, z)))
-            normal = build.apply("exp", build.add(build.mul(row, mean), spread))
-            group = argument.group(found)
-            way = {argument.costs.key(s) for s in argument.sides() if argument.group(s) == group}
-            if group == argument.group(normal) and len(way) > 2:
-                return True
+    for t in _arbitrary_vectors(claim, argument):
+        row = build.transpose(t)
+        spread = build.div(build.mul(row, variance, t), build.num(2))
+        normal = build.apply("exp", build.add(build.mul(row, mean), spread))
+        group = argument.group(build.mean(build.apply("exp", build.mul(row, z))))
+        way = {argument.costs.key(s) for s in argument.sides() if argument.group(s) == group}
+        if group == argument.group(normal) and len(way) > 2:
+            return True
     return False
 
 

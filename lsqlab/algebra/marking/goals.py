@@ -8,7 +8,7 @@ from lsqlab.algebra import build
 from lsqlab.algebra.marking import evidence
 from lsqlab.algebra.marking.argument import Argument, Gap
 from lsqlab.algebra.marking.conditions import has_index, has_sum, parts, stacked
-from lsqlab.algebra.marking.costs import Costs
+from lsqlab.algebra.marking.costs import Costs, cost
 from lsqlab.algebra.marking.surface import surface
 from lsqlab.algebra.marking.task import Stated, Task
 from lsqlab.algebra.marking.truth import Step
@@ -69,7 +69,7 @@ def _whole_way(goal: Claim, costs: Costs) -> int:
     limit = costs.task.limit
     goal = crux(goal)
     uses = costs.least(goal, limit) if goal.relation == "=" else None
-    return limit + 1 if uses is None else len(uses)
+    return limit + 1 if uses is None else cost(uses)
 
 
 def _reached(goal: Claim, argument: Argument) -> tuple[Node, ...] | None:
@@ -133,7 +133,7 @@ def _progress(goal: Claim, whole: int, argument: Argument) -> Fraction:
         ):
             return Fraction(0)
         left = argument.costs.least(goal, argument.task.limit, lemmas=True)
-        done = 0 if left is None else max(whole - len(left), 0)
+        done = 0 if left is None else max(whole - cost(left), 0)
         return min(Fraction(done, whole), MOST_WITHOUT_THE_RESULT)
     begun = argument.worked and has_other_line(goal, argument.accepted, argument.task)
     return Fraction(1, 4) if begun else Fraction(0)

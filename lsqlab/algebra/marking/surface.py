@@ -16,7 +16,7 @@ _Product = tuple[frozenset[tuple[Hashable, int]], tuple[Hashable, ...]]
 _ONE: _Product = (frozenset(), ())
 
 
-def surface(node: Node) -> Hashable:
+def surface(node: Node) -> frozenset[tuple[_Product, Fraction]]:
     """A value that is equal for expressions that look the same."""
     return frozenset(_terms(node).items())
 
@@ -35,6 +35,8 @@ def _terms(node: Node) -> dict[_Product, Fraction]:
         return _product(args)
     if op == "div" and args[1].op == "num" and args[1].data:
         return {product: number / args[1].data for product, number in _terms(args[0]).items()}
+    if op == "div":
+        return _product((args[0], build.inv(args[1])))
     if op == "pow" and args[0].op == "norm" and args[1] == build.num(2):
         return _product((build.transpose(args[0].args[0]), args[0].args[0]))
     if op == "pow" and (times := as_size(args[1])) and not times.terms and 0 < times.constant < 9:

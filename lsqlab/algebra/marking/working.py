@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from lsqlab.algebra import build
 from lsqlab.algebra.inequalities import terms
-from lsqlab.algebra.marking.argument import Argument
+from lsqlab.algebra.marking.argument import Argument, replaced
 from lsqlab.algebra.marking.conditions import parts
-from lsqlab.algebra.marking.costs import Costs, equations_in
+from lsqlab.algebra.marking.costs import Costs, cost, equations_in
 from lsqlab.algebra.marking.surface import surface
 from lsqlab.algebra.marking.task import Task
 from lsqlab.algebra.marking.truth import Step
@@ -40,6 +40,8 @@ def is_leap(claim: Claim, argument: Argument) -> bool:
         if all(costs.least(pair, 0) is not None and not is_leap(pair, argument) for pair in pairs):
             return False
     sides = set(map(argument.group, parts(claim)))
+    if len({costs.key(side) for side in argument.sides() if argument.group(side) in sides}) > 2:
+        return False  # two earlier steps have already used facts on the way here
     alone = costs.knowing(equations_in(claim)).prover(lemmas=True)
     return any(
         sides == set(map(argument.group, parts(goal))) or alone.proves(goal.left, parts(goal)[1])
@@ -56,7 +58,14 @@ def is_worked(goal: Claim, ends: tuple[Node, ...], whole: int, argument: Argumen
     costs = argument.costs
     light, heavy = _by_length(ends, costs)
     lines = [side for side in argument.sides() if argument.group(side) == argument.group(heavy)]
-    if any(_is_working(line, light, heavy, whole, costs) for line in lines):
+    rewritten = [
+        replaced(heavy, part, side)
+        for part in heavy.walk()
+        for side in argument.sides()
+        if part.meaning and costs.key(side) == costs.key(part)
+        if surface(unfolded(side)) != surface(unfolded(part))
+    ]
+    if any(_is_working(line, light, heavy, whole, costs) for line in lines + rewritten):
         return True
     between = set(map(costs.key, lines)) - {costs.key(light), costs.key(heavy)}
     return len(between) > 1 or _by_lemma(goal, whole, argument)
@@ -173,6 +182,11 @@ def _multiplied_out(goal: Claim) -> Iterator[tuple[Node, Node]]:
             )
 
 
+def _terms_of(claim: Claim) -> frozenset[Hashable]:
+    """What an equation looks like, whichever side its terms are on and whatever their numbers."""
+    return frozenset(product for product, _ in surface(build.sub(*parts(claim))))
+
+
 def _by_lemma(goal: Claim, whole: int, argument: Argument) -> bool:
     """Whether calculations on the side, of more than one step, shorten the way to the goal."""
     costs, own = argument.costs, argument.group(goal.left)
@@ -182,13 +196,12 @@ def _by_lemma(goal: Claim, whole: int, argument: Argument) -> bool:
     for a, b in _multiplied_out(goal):
         if argument.group(a) == argument.group(b) and len(looks.get(argument.group(a), ())) > 2:
             return True
-    from_goal = costs.knowing(equations_in(goal)).prover(lemmas=True)
     aside = [claim for claim in argument.worked if argument.group(claim.left) != own]
     listed = _looks_in(argument.task)
     new = [claim for claim in aside if frozenset(map(surface, parts(claim))) not in listed]
-    new = [claim for claim in new if not from_goal.proves(claim.left, parts(claim)[1])]
+    new = [claim for claim in new if _terms_of(claim) != _terms_of(goal)]
     long = [claim for claim in aside if len(looks[argument.group(claim.left)]) > 2]
     used = new + long if len(new) > 1 or len(looks.get(own, ())) > 2 else long
     fresh = costs.knowing([pair for claim in used for pair in equations_in(claim)])
     uses = fresh.least(goal, costs.task.limit, lemmas=True) if used else None
-    return uses is not None and len(uses) < whole
+    return uses is not None and cost(uses) < whole

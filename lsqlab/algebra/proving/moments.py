@@ -13,7 +13,7 @@ from lsqlab.algebra.proving import contraction, scalars
 from lsqlab.algebra.proving import polynomial as P
 from lsqlab.algebra.proving.facts import Fact
 from lsqlab.algebra.proving.polynomial import Poly, Term
-from lsqlab.algebra.size import SCALAR, Shape
+from lsqlab.algebra.size import ONE, SCALAR, Shape
 from lsqlab.algebra.tree import Node, random_names
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def _mean(prover: "Prover", poly: Poly, shape: Shape, sources: list[Node]) -> Po
     sources = [source for source in sources if any(_depends(prover, t, source) for t in poly)]
     if not sources:
         return poly
-    if Fact.LINEARITY not in prover.facts and not _needs_no_linearity(prover, poly, sources):
+    if Fact.LINEARITY not in prover.facts and not _needs_no_linearity(prover, poly, shape, sources):
         flipped = ring.transposed(poly)
         if sorted(flipped.items()) < sorted(poly.items()):  # E(Aᵀ) is E(A)ᵀ, at no cost
             return ring.transposed(_mean(prover, flipped, Shape(shape.cols, shape.rows), sources))
@@ -64,12 +64,14 @@ def _depends(prover: "Prover", term: Term, source: Node) -> bool:
     )
 
 
-def _needs_no_linearity(prover: "Prover", poly: Poly, sources: list[Node]) -> bool:
+def _needs_no_linearity(prover: "Prover", poly: Poly, shape: Shape, sources: list[Node]) -> bool:
     """Whether this is a moment of the model itself, as E(Y), E(εεᵀ) or E(exp(tᵀY)) is."""
     ring = prover.ring
     atoms = [ring.atoms[atom] for monomial, _ in poly for atom, _ in monomial]
     if len(poly) == 1 and any(atom.kind == "exp" for atom in atoms):
         return Fact.NORMAL in prover.facts
+    if not set(shape) <= {ONE, *(source.shape.rows for source in sources)}:
+        return False
     own = {source for name in sources for source in name.free | name.data.law.mean.free}
     words = [word for _, word in poly] + [atom.word for atom in atoms]
     letters = [ring.letters[char] for word in words for char in word]
