@@ -4,17 +4,20 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from lsqlab.errors import LsqlabError
-from lsqlab.exercises.notebook import offer
+from lsqlab.exercises.notebook import offer, on_offer
 from lsqlab.exercises.source import DIFFICULTIES, Source, load
 from lsqlab.exercises.variant import Exercise
 
 LIBRARY = Path(__file__).parent / "library"
 
 
-def exercise(name: str | Path, seed: int = 0, folder: str | Path | None = None) -> Exercise:
+def exercise(
+    name: str | Path, seed: int | None = None, folder: str | Path | None = None
+) -> Exercise:
     """An exercise by its id or path, with the numbers of `seed`. It renders in a notebook."""
-    found = find(name, folder).variant(seed)
-    return offer(found.id, found)
+    found = find(name, folder).variant(seed or 0)
+    # Fetching it again, only for a hint, must not change the numbers that a student is working on.
+    return found if seed is None and on_offer(found) else offer(found.id, found)
 
 
 def find(name: str | Path, folder: str | Path | None = None) -> Source:

@@ -20,6 +20,12 @@ def offer(name: str, exercise: Exercise) -> Exercise:
     return exercise
 
 
+def on_offer(exercise: Exercise) -> bool:
+    """Whether ``%%answer`` already checks some variant of this exercise."""
+    last = _offered.get(exercise.id)
+    return last is not None and not last.withheld and last.revision == exercise.revision
+
+
 def load_ipython_extension(shell: Any) -> None:
     """Register the magic, as ``%load_ext lsqlab`` does."""
     shell.register_magic_function(answer, "cell", "answer")

@@ -146,6 +146,10 @@ class Exercise:
         return paragraphs(f"{self.title} ({self.byline})", self.markdown())
 
     def _repr_markdown_(self) -> str:
+        from lsqlab.exercises.notebook import offer, on_offer
+
+        if on_offer(self) and not self.withheld:  # An answer is to the variant last shown.
+            offer(self.id, self)
         return paragraphs(f"**{self.title}** ({self.byline})", self.markdown())
 
 

@@ -6,6 +6,7 @@ from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+import lsqlab
 from lsqlab import LsqlabError
 from lsqlab.exercises import SavedAnswers, feedback_html, in_process, markdown_html, offer
 from lsqlab.exercises.terminal import print_result
@@ -89,3 +90,12 @@ def test_saved_answers_are_read(encoding):
 def test_damaged_saved_answers_are_refused(text, words):
     with pytest.raises(LsqlabError, match=words):
         SavedAnswers.from_json(text)
+
+
+def test_asking_for_a_hint_keeps_the_variant_last_shown(shell):
+    name = "f-from-two-deviances"
+    second = lsqlab.exercise(name, seed=2)
+    lsqlab.exercise(name).hint(1)
+    assert shell.run_cell_magic("answer", name, second.solution).status == "correct"
+    shell.display_formatter.format(lsqlab.exercise(name))
+    assert shell.run_cell_magic("answer", name, second.solution).status == "incorrect"
