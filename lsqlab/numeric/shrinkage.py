@@ -63,7 +63,7 @@ def path(
     standardise: bool,
 ) -> RidgePath:
     """`ridge`, with weights, and with the column that goes unpenalised given."""
-    A = np.column_stack([X, y]).astype(float, copy=False)
+    A = np.asfortranarray(np.column_stack([X, y]), float)
     if weights is not None:
         A = (A * np.sqrt(weights)[:, None])[weights > 0]
     n, k = len(A), X.shape[1]
@@ -72,7 +72,7 @@ def path(
     if intercept is not None:
         ones = A[:, intercept].copy()
         means, base = ones @ A / (ones @ ones), ones**2 / (ones @ ones)
-        A -= np.outer(ones, means)
+        A -= np.outer(means, ones).T
     Z, y = A[:, :k], A[:, k]
     spread = np.linalg.norm(Z, axis=0)
     varies = spread > 100 * EPS * size
@@ -91,6 +91,7 @@ def path(
     if penalties.min() == 0 and s[-1] < 1e-13 * s[0]:
         raise DataError("the columns are dependent, or nearly, so the penalty must be above zero")
 
+    U = np.asfortranarray(U)
     gain = s / (s**2 + penalties[:, None])
     along, squares = y @ U, U**2
     coef = np.zeros((len(penalties), k))
@@ -98,10 +99,12 @@ def path(
     if intercept is not None:
         coef[:, intercept] = means[k] - coef @ means[:k]
     df = (gain * s).sum(axis=1) + (intercept is not None)
-    loo, gcv = np.empty((2, len(penalties)))
+    loo, deviance = np.full((2, len(penalties)), np.nan)
     for i, kept in enumerate(gain * s):
         e = y - U @ (kept * along)
-        slack = 1 - base - squares @ kept
-        loo[i] = np.mean(ratio(e, np.where(slack > 1e-13, slack, 0)) ** 2)
-        gcv[i] = ratio(n * e @ e, (n - df[i]) ** 2)
+        deviance[i], slack = e @ e, 1 - base - squares @ kept
+        if slack.min() > 1e-13:
+            e /= slack
+            loo[i] = e @ e / n
+    gcv = ratio(n * deviance, (n - df) ** 2)
     return RidgePath(tuple(names), penalties, coef, df, loo, gcv, scale)

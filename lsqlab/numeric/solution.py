@@ -20,6 +20,8 @@ class Shift(NamedTuple):
 
     def rows(self, X: Array) -> Array:
         """The shifted form of any rows of a design, or of linear functions of β."""
+        if (X[:, self.column] == self.value).all():
+            return X - self.amounts
         return X - (X[:, [self.column]] / self.value) * self.amounts
 
     def undo(self, coef: Array) -> Array:
@@ -44,11 +46,11 @@ class Basis(NamedTuple):
 
     def coordinates(self, X: Array) -> Array:
         """The rows of Q that belong to these rows of X."""
-        Q = np.empty((len(X), self.T.shape[1]))
+        Q = np.empty((len(X), self.T.shape[1]), order="F")  # short rows are slow to work along
         for rows in blocks(*X.shape):
             Z = self.shift.rows(X[rows])
             if self.S is None:
-                Q[rows] = Z @ self.T
+                np.matmul(Z, self.T, out=Q[rows])
             else:
                 Q[rows] = doubled.inner((Z * self.scale).T, self.T)[0] @ self.S
         return Q
