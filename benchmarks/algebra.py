@@ -4,8 +4,6 @@ Each answer is timed once, the first time that either checker sees it, with the 
 """
 
 import json
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -71,10 +69,7 @@ def start_up() -> None:
         "math-verify": "from math_verify import parse, verify; verify(parse('k'), parse('p+1'))",
     }
     for name, script in scripts.items():
-        spent = min(
-            timed(subprocess.check_call, [sys.executable, "-c", script])[0] for _ in range(3)
-        )
-        print(f"| {name} | {spent:.0f} |")
+        print(f"| {name} | {best(python('-c', script), runs=3):.0f} |")
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
+from _timing import once
 from jupyter_client.manager import run_kernel
 from math_verify import parse, verify
 
@@ -42,10 +43,7 @@ def by_math_verify(reference: str) -> Callable[[str], object]:
 
 
 def seconds(check: Callable[[str], object], answers: list[str]) -> float:
-    start = perf_counter()
-    for answer in answers:
-        check(answer)
-    return perf_counter() - start
+    return once(lambda: [*map(check, answers)]) / 1000
 
 
 def main() -> None:
