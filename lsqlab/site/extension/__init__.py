@@ -6,6 +6,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from lsqlab.site.chapters import as_myst, chapter_number, prose
 from lsqlab.site.extension import assets, exercises, figures, marks, pages, printing, results
+from lsqlab.site.extension.typography import KeepPunctuation
 from lsqlab.site.quoted import unsupported_numbers
 from lsqlab.site.runtime import PACKAGE, digest
 
@@ -43,6 +44,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     }.items():
         app.add_directive(f"lsq-{name}", directive)
     app.add_post_transform(pages.Gather)
+    app.add_post_transform(KeepPunctuation)
     app.add_post_transform(printing.ForPrint)
 
     app.connect("config-inited", assets.configure)
