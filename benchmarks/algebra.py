@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
+from _timing import best, python
 from math_verify import parse, verify
 
 import lsqlab
