@@ -27,13 +27,13 @@ def write_pages(folder: Path, count: int, more: tuple[str, ...] = ()) -> None:
     (folder / "_toc.yml").write_text(contents)
 
 
-def pages(folder: Path, count: int) -> None:
+def pages(folder: Path, count: int) -> tuple[float, str]:
     write_pages(folder / "ours", count, GATHERING)
     shutil.copy(SOURCE / "_config.yml", folder / "ours")
     write_pages(folder / "plain", count)
     ours = once(python("-c", OURS.format(str(folder / "ours")), folder=folder)) / 1000
     theirs = once(python("-c", PLAIN, folder=folder)) / 1000
-    row(f"{count} pages of 25 equations", ours, beside(ours, theirs))
+    return ours, beside(ours, theirs)
 
 
 def main() -> None:
@@ -42,8 +42,9 @@ def main() -> None:
         *("book", "lsqlab", "Jupyter Book"),
     )
     with tempfile.TemporaryDirectory() as name:
+        pages(Path(name, "first"), 1)  # This fills the cache of downloads and bytecode.
         for count in (4, 40):
-            pages(Path(name, str(count)), count)
+            row(f"{count} pages of 25 equations", *pages(Path(name, str(count)), count))
         for title in ("the course", "the course again, unchanged"):
             row(title, once(python("-m", "lsqlab", "book", folder=Path(name))) / 1000, "")
 
