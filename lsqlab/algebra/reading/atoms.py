@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from lsqlab.algebra import build, limits
 from lsqlab.algebra.errors import ReadError, ShapeError, UnknownName
-from lsqlab.algebra.names import shown_name
+from lsqlab.algebra.names import GREEK, parts, shown_name
 from lsqlab.algebra.reading.context import ANY, Context, Unsized, reads
 from lsqlab.algebra.reading.spellings import FUNCTIONS
 from lsqlab.algebra.reading.syntax import Syntax
@@ -113,9 +113,28 @@ def unknown(context: Context, name: str, at: Syntax) -> UnknownName:
     notation = context.notation
     known = [*notation.symbols, *(alias for alias in notation.aliases if alias.isalpha())]
     close = [other for other in known if other.lower() == name.lower()]
-    close = close or get_close_matches(name[:30], [*known, *FUNCTIONS], 1, 0.75)
+    close = _greek_for(name, known) or close or _misspelt(name[:30], [*known, *FUNCTIONS])
     if name.endswith("_2") and name[:-2] in notation:
         close = [f"{name[:-2]}^2"]
     listed = ", ".join(map(shown_name, list(notation.symbols)[:30]))
     mend = f"Did you mean {close[0]}?" if close else f"The names are {listed or 'none'}."
     return UnknownName(f"The name {shown_name(name[:40])} is not defined.", at.span, mend)
+
+
+def _greek_for(name: str, known: list[str]) -> list[str]:
+    """The names for which a Latin letter may stand: b for beta, Bhat for betahat, dB for dbeta."""
+    stem = parts(name)[0]
+    if len(stem) == 2 and stem[0] == "d":
+        return [f"d{other.split()[0]}" for other in _greek_for(name[1:], known)]
+    if len(stem) != 1 or (name.swapcase() in known):
+        return []
+    spelt = (letter + name[1:] for letter in GREEK if letter[0] == stem.lower())
+    return [" or ".join(o for o in (x, f"{x}hat") if o in known) for x in spelt if x in known]
+
+
+def _misspelt(name: str, known: list[str]) -> list[str]:
+    """The nearest name. A shared accent alone does not make uhat like yhat, nor is ε̂ like ε."""
+    stem, accents, *_ = parts(name)
+    if len(stem) == 1 and accents:
+        known = [other for other in known if len(parts(other)[0]) > 1 or other[0] == stem]
+    return get_close_matches(name, [other for other in known if other != stem], 1, 0.75)

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 
 from lsqlab.algebra.notation import Notation
+from lsqlab.algebra.reading.definitions import head_of
+from lsqlab.algebra.reading.english import DESCRIBES, is_possessive, sorted_out
 from lsqlab.algebra.reading.scanning import after_atom
-from lsqlab.algebra.reading.syntax import EDGE, ENDS, STARTS, Syntax, outermost
-from lsqlab.algebra.reading.vocabulary import vocabulary
+from lsqlab.algebra.reading.syntax import EDGE, ENDS, STARTS, Syntax, outermost, split
+from lsqlab.algebra.verdict import Span
 
 _REASON = re.compile(
     r"\b(?:since|because|as|using|use|recall|recalling|noting|applying|inserting"
@@ -28,21 +29,8 @@ _LEADS_ON = re.compile(
     r"(?:[,:]|have|get|that|obtain|find|(?<!which )(?:gives|yields)"
     r"|\b(?:this|it|the [a-z]+) (?:is|equals|becomes|(?:is equal|simplifies|reduces) to))$"
 )
-_CONNECTIVES = re.compile(
-    r"so|and|hence|thus|then|therefore|this|that|which|it|is|now|also|but|set|gives|lhs|rhs|ie|or"
-)
-_VERBS = ("is", "are", "has", "and", "be", "was", "does", "by", "for", "since", "so", "as", "to")
-_LONE = frozenset(
-    re.findall(
-        r"\w+",
-        """again all also as at are be by def done each else equal exist eq fixed for from given has
-        have here holds if iff in into let means no not now of ok okay on only over psd qed rule
-        say shows since still sums times to too true using via we were when where while why with
-        wrt yes zero above below both can case data does give terms term real small""",
-    )
-)
-"""Short words that can stand alone after mathematics. Any other is taken for a misspelt name."""
-
+_INTRODUCES = re.compile(r"\b(?:let|define|where|with|put|set|write|writing|denote)$")
+_LISTED = (",", "and", ", and")
 _MATHEMATICS = frozenset(["NAME", "NUMBER", "FUNC", "REL", "BAD", "DOTS"])
 
 
@@ -52,7 +40,8 @@ class Clause:
 
     `before` and `after` are the words since the last clause and until the next, in lower case and
     with commas and full stops. `leads` says that no clause or word comes before it in its row.
-    One that is `quoted` is worded as a reason, but stands alone.
+    One that is `quoted` is worded as a reason, but stands alone. `opener` is the "let" or "where"
+    that governs it, which may stand before an earlier clause of the same list.
     """
 
     tokens: list[Syntax] = field(default_factory=list)
@@ -62,6 +51,7 @@ class Clause:
     aside: bool = False
     leads: bool = False
     quoted: bool = False
+    opener: str = ""
 
     @property
     def start(self) -> int:
@@ -83,7 +73,8 @@ def clauses(
     tokens: Sequence[Syntax], text: str, notation: Notation, aside: bool = False
 ) -> list[Clause]:
     """The clauses of a line, in order."""
-    tokens = _sorted_out(tokens, text, notation)
+    english = {token.span: token for token in tokens if token.type == "WORD"}
+    tokens = sorted_out(tokens, text, notation, aside)
     found: list[Clause] = []
     asides: list[Clause] = []
     words: list[str] = []
@@ -96,6 +87,7 @@ def clauses(
             current.leads = len(found) == row and not words
             previous = found[-1] if len(found) > row else None
             current.aside = aside or _is_reason(current, previous)
+            current.opener = _opener(current, previous, text)
             found.append(current)
             words, arrow = [], ""
         current = Clause()
@@ -105,14 +97,10 @@ def clauses(
         token, end = tokens[place], after_atom(tokens, place)
         last = current.tokens[-1] if current.tokens else EDGE
         following = next((t for t in tokens[end : end + 9] if t.type not in ("GAP", "AMP")), EDGE)
-        if token.type == "OPEN" and _is_aside(tokens[place:end], last, following):
+        inside = [_as_word(t, english) for t in tokens[place + 1 : end - 1]]
+        spoken = any(is_possessive(inside, at, notation) for at in range(len(inside)))
+        if token.type == "OPEN" and _is_aside(tokens[place:end], last, following, spoken):
             finish()
-            inside = [
-                t.standing("WORD", t.value)
-                if t.type == "KEY" and t.value.isalpha() and t.value != "over"
-                else t
-                for t in tokens[place + 1 : end - 1]
-            ]
             asides += clauses(inside, text, notation, aside=True)
         elif token.type in ("GAP", "AMP"):
             if last.type in ENDS and following.type in STARTS:
@@ -149,11 +137,28 @@ def clauses(
     return sorted(found + asides, key=lambda clause: clause.start)
 
 
+def _as_word(token: Syntax, english: dict[Span, Syntax]) -> Syntax:
+    """A token in brackets, as it is to be read if they hold a remark."""
+    if token.type == "KEY" and token.value.isalpha() and token.value != "over":
+        return token.standing("WORD", token.value)
+    return english.get(token.span, token)
+
+
+def _opener(clause: Clause, previous: Clause | None, text: str) -> str:
+    """The word that brings in a clause as a definition, if there is one."""
+    if match := _INTRODUCES.search(clause.before):
+        return match[0]
+    listed = clause.before in (*_LISTED, ";", "") and clause.relations and not clause.arrow
+    if not (listed and previous and previous.opener and previous.relations):
+        return ""
+    return previous.opener if head_of(split(previous.tokens, "REL")[0][0], text) else ""
+
+
 def _interrupts(found: list[Clause]) -> bool:
     """Whether a line only quotes facts for the next, as "But HX = X, so this is" does."""
     if not found or not all(c.relations and c.tokens[0].type != "REL" for c in found):
         return False
-    listed = all(c.before in (",", "and", ", and") and not c.arrow for c in found[1:])
+    listed = all(c.before in _LISTED and not c.arrow for c in found[1:])
     return bool(listed and _BY_THE_WAY.search(found[0].before) and _RESUMES.search(found[-1].after))
 
 
@@ -174,7 +179,7 @@ def _is_reason(clause: Clause, previous: Clause | None) -> bool:
     return bool(_LATE_REASON.search(clause.before)) and (previous.leads or bool(previous.relations))
 
 
-def _is_aside(group: Sequence[Syntax], before: Syntax, after: Syntax) -> bool:
+def _is_aside(group: Sequence[Syntax], before: Syntax, after: Syntax, spoken: bool) -> bool:
     """Whether brackets hold a remark or an equation's number, and are no part of the formula."""
     if (
         before.type not in (*ENDS, "$END")
@@ -189,7 +194,8 @@ def _is_aside(group: Sequence[Syntax], before: Syntax, after: Syntax) -> bool:
     inside = group[1:-1]
     types = [token.type for _, token in outermost(inside)]
     worded = types[:1] in (["WORD"], ["KEY"]) or types.count("WORD") > 1
-    if worded or "REL" in types:
+    described = any(t.type == "WORD" and DESCRIBES.fullmatch(t.value) for t in inside[-1:])
+    if worded or spoken or described or "REL" in types:
         return True
     label = all(token.type == "NUMBER" or token.value == "*" for token in inside)
     return label and before is not EDGE and after.type in ("$END", "STOP", "ROW", "COMMA")
@@ -204,68 +210,3 @@ def runs_on(last: Syntax, following: Sequence[Syntax]) -> bool:
     return last is not EDGE and (
         first.type == "OP" or first.value == "+" or (first.value == "-" and indented)
     )
-
-
-def _sorted_out(tokens: Sequence[Syntax], text: str, notation: Notation) -> list[Syntax]:
-    """Correct the lexer's guesses: "a" can be English, and a misspelt name is not."""
-    done = [EDGE, *tokens, EDGE, EDGE]
-    for place in range(1, len(done) - 2):
-        before, token, after = done[place - 1 : place + 2]
-        typed = text[token.start : token.end].strip("{}")
-        if token.value in ("iid", "ind") and before.matches("REL", "~"):
-            done[place] = token.standing("GAP")
-        elif token.value in ("LHS", "RHS") and token.value not in notation:
-            done[place] = token.standing("STOP", ".")
-            for beside in (at for at in (place - 1, place + 1) if done[at].matches("REL", "=")):
-                done[beside] = token.standing("STOP", ".")
-        elif (typed in ("<-", "|") or token.type == "DOTS") and _ends_formula(before, after):
-            done[place] = token.standing("STOP", ",")
-        elif token.type == "WORD" and typed.isalpha() and _is_name(before, token, after, notation):
-            done[place] = token.standing("NAME", typed)
-        elif typed in ("a", "A", "I", "i") and before.type in (
-            "WORD",
-            "$END",
-            "STOP",
-            "COMMA",
-            "COLON",
-            "OPEN",
-        ):
-            article = (
-                after.type == "WORD" and after.value not in _VERBS and after.start == token.end + 1
-            )
-            if article or (typed == "a" and typed not in notation and before.value == "is"):
-                done[place] = token.standing("WORD", typed.lower())
-        elif token.type == "SIGN" and before.end == token.start and token.end == after.start:
-            if after.type == "WORD" and (
-                before.type == "WORD" or done[place - 2].type in ("WORD", "$END")
-            ):
-                done[place] = token.standing("GAP")
-        elif token.matches("KEY", "to") and before.type == "WORD":
-            done[place] = token.standing("WORD", "to")
-    return done[1:-2]
-
-
-def _ends_formula(before: Syntax, after: Syntax) -> bool:
-    """Whether what stands between these parts a formula from a remark or the end of the line."""
-    return before.type in ENDS and after.type in ("WORD", "$END")
-
-
-def _is_name(before: Syntax, word: Syntax, after: Syntax, notation: Notation) -> bool:
-    """Whether an unknown word stands where only mathematics can, or is nearly a name."""
-    if _CONNECTIVES.fullmatch(word.value) or (before.type == "WORD" and before.value != "let"):
-        return after.type in ("SUP", "SUB") and after.start == word.end
-    if after.type in ("SUP", "SUB", "PRIME") or (
-        after.type == "OPEN" and after.start in (word.end, word.end + len("\\left"))
-    ):
-        return True
-    if before.type in ("REL", "OP") or before.matches("SIGN", "+"):
-        return after.type != "WORD"
-    if after.matches("REL", "=", ":=") and before.type in ("$END", "WORD", "GAP"):
-        return True
-    if before.type in ("$END", "STOP") or after.type == "WORD":
-        return False
-    close = before.type in ENDS and word.start - before.end <= 1
-    if close and (before.end == word.start or (len(word.value) <= 5 and word.value not in _LONE)):
-        return True
-    names = [name for name in vocabulary(notation).words if len(name) > 3]
-    return word.value not in _LONE and bool(get_close_matches(word.value[:30], names, 1, 0.8))

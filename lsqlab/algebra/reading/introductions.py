@@ -9,6 +9,7 @@ from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.reading.clauses import Clause
 from lsqlab.algebra.reading.context import Context
 from lsqlab.algebra.reading.definitions import Head, head_of, likely_shapes, new_symbol
+from lsqlab.algebra.reading.notations import DEFAULT
 from lsqlab.algebra.reading.syntax import Syntax, parse, split
 from lsqlab.algebra.size import SCALAR, Shape
 
@@ -24,11 +25,16 @@ def new_name(
     if head is None or head.name in ("I", "1") or (head.name[:2] == "M_" and head.arguments):
         return None
     notation = context.notation
-    explicit = relation.value != "=" or bool(re.search(r"\b(?:let|define)$", clause.before))
+    explicit = relation.value != "=" or clause.opener in ("let", "define")
     old = notation.find(head.name)
     if old is not None and not head.arguments:
         known = old.definition or old.law or old.traits & {"unknown", "size"}
-        return head if explicit and not known and not _is_modelled(notation, old.name) else None
+        meant = explicit or (clause.opener and _is_spare(notation, old.name))
+        return head if meant and not known and not _is_modelled(notation, old.name) else None
+    if head.arguments and tokens[0].type == "FUNC" and not explicit:
+        rest = context.text[relation.end : clause.end]
+        if not all(name in rest for name in head.arguments):
+            return None  # E(u) = 0 is about some u, and does not define E
     if head.name == "sigma_2" and not head.arguments:  # sigma2 is σ² only until it is defined
         return head
     try:
@@ -43,6 +49,33 @@ def new_name(
         return head if explicit or not head.arguments else None
     scaled = old and old.definition and node.op == "mul" and node.args[0].is_scalar
     return head if scaled and "beta" in head.arguments and "T" in node.args[0].ops else None
+
+
+def reading_order(context: Context, found: list[Clause]) -> list[int]:
+    """The places of the clauses. Those after "where" come first, each after the names it uses."""
+    names = {}
+    for place, clause in enumerate(found):
+        if clause.opener in ("where", "with") and not clause.leads:
+            sides, relations = split(clause.tokens, "REL")
+            if sides[0] and relations and new_name(context, clause, sides[0], relations[0]):
+                names[place] = context.text[clause.start : sides[0][-1].end]
+            elif clause.before.endswith(clause.opener):
+                names[place] = ""
+
+    def turn(place: int) -> int:
+        if place not in names:
+            return 2
+        typed = context.text[found[place].start : found[place].end]
+        return any(name and name in typed for at, name in names.items() if at != place)
+
+    return sorted(range(len(found)), key=turn)
+
+
+def _is_spare(notation: Notation, name: str) -> bool:
+    """Whether a name is one of the default ones on which nothing here depends, as c often is."""
+    uses = [symbol.definition for symbol in notation.symbols.values() if symbol.definition]
+    uses += [side for equation in notation.constraints for side in equation]
+    return name in DEFAULT and not any(n.data.name == name for use in uses for n in use.names)
 
 
 def _is_modelled(notation: Notation, name: str) -> bool:

@@ -31,6 +31,8 @@ def word(cursor: Cursor, run: str, start: int, end: int) -> int:
         cursor.add("WORD", run, start, end)
     elif run in ("Hence", "hence") or (run == "It" and cursor.sees(" is ", end)):
         cursor.add("WORD", run.lower(), start, end)  # Their letters are names too.
+    elif cursor.prose and not inside and re.fullmatch("[ijklmn]th", run):
+        cursor.add("WORD", run, start, end)
     elif run == "bc" and "b" not in words.notation and not inside:
         cursor.add("WORD", "because", start, end)
     elif inside and not any(name in run for name in GREEK if len(name) > 2):
@@ -80,7 +82,7 @@ def _is_applied(cursor: Cursor, name: str, end: int) -> bool:
     if last.matches("WORD", "the", "full", "column", "row", "its", "any", "residual"):
         return False
     if name in BARE_FUNCTIONS:
-        english = r"\s*(?:[-.,:)]|$|(?:of|is|and|over|rule|trick|likelihood|derivatives?)\b)"
+        english = r"\s*(?:[-.,:)=]|$|(?:of|is|to|and|over|rule|trick|likelihood|derivatives?)\b)"
         return not (cursor.prose and cursor.sees(english, end))
     return last.type != "WORD" and bool(cursor.sees(r"\s*\(", end))
 

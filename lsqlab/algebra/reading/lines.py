@@ -25,12 +25,14 @@ _LEADER = re.compile(
     r"(?:\.{3,40}|…{1,20}|-{2,40}|\\[lc]?dots) {0,9}\((?:[0-9.]+|\*)\)\s*$|^\s*```.*"
 )
 _EMPHASIS = re.compile(r"(?<![\w)])(\*\*?)(?=[A-Za-z]{3})[A-Za-z0-9 .:,]+\1(?![\w(])")
-_UNFINISHED = re.compile(r"(?:[-+*/=·×@]|\\cdot|\\times)[\s&]*(?:\\\\)?\s*$")
+_UNFINISHED = re.compile(r"(?:(?<!\^)[-+*/=·×@]|\\cdot|\\times|\bwhere)[\s&]*(?:\\\\)?\s*$")
 _CONTINUATION = re.compile(
     r"\s*(?:(?:&|\\q?quad\b|\{\}|\\[,;: ])\s*)*(?:\+|\\times\b|\\cdot\b|×)"
     r"|\s*(?:(?:&|\\q?quad\b)\s*)+-"
     r"|\s*(?:\\text\{\s*)?where\b"
 )
+_LISTED = re.compile(r"and \$?[\w\\{}]+ ?=")
+_WHERE = re.compile(rf"\bwhere\b|^{_LISTED.pattern}")
 _COMMENT = re.compile(r"(?:#|//|(?<!%[*o^])%(?![*o^]%)).*")
 _OPENS = re.compile(r"\\begin\{[pbv]?matrix\}|\\left\b(?!\.)|(?<!\\)[({]")
 _CLOSES = re.compile(r"\\end\{[pbv]?matrix\}|\\right\b(?!\.)|(?<!\\)[)}]")
@@ -113,9 +115,9 @@ def _runs(lines: list[str]) -> Iterator[range]:
             )
             new_step = re.match(r"[&\s]*(?:=|⇒|\\implies)", code[last + 1])
             broken = closes or (_UNFINISHED.search(code[last][-30:]) and code[last + 1])
-            if not (broken and not new_step) and not (
-                code[last] and _CONTINUATION.match(code[last + 1])
-            ):
+            listed = _WHERE.search(code[last]) and _LISTED.match(code[last + 1])
+            continued = listed or (code[last] and _CONTINUATION.match(code[last + 1]))
+            if not (broken and not new_step) and not continued:
                 break
             last += 1
         yield range(first, last + 1)

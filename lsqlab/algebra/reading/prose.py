@@ -1,12 +1,14 @@
 """The few pieces of English that change what a line claims."""
 
 import re
+from dataclasses import replace
 
 from lsqlab.algebra import build
 from lsqlab.algebra.errors import ReadError
 from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.reading.clauses import Clause
 from lsqlab.algebra.reading.context import Context
+from lsqlab.algebra.reading.english import DESCRIBES
 from lsqlab.algebra.reading.sums import position
 from lsqlab.algebra.reading.syntax import Syntax, parse, split
 from lsqlab.algebra.reading.vocabulary import vocabulary
@@ -29,10 +31,16 @@ NAMES_ONLY = re.compile(r"\b(?:of|to|by|an?|size|dimensions?|in|mean|variance|ma
 
 OTHER_SUBJECT = re.compile("deriv|gradient|mean|varia|expect|trace")
 SUPPOSES = re.compile(r"\b(?:if|iff|suppose|supposing)(?: that)?$")
-DEFINES = re.compile(r"\b(?:where|let|define)$")
+A_PART = re.compile(
+    r"\b(?:cross|mixed|middle|first|second|third|last|other|both|each)"
+    r" (?:terms?|factors?)$"
+)
+"""Before an equals sign whose left side is only a piece of the last expression."""
+
 MENTIONS = re.compile(
     r"(?:is|are|has|have|and|be|was|does|must|can|equals|denotes?|follows|exists?|being|wrt"
     r"|with respect|gives|to|we|in|on|of|times|cancels?|:)(?: |$)"
+    rf"|(?:(?:an?|not|also|both|all|still|just|[a-z]+ly) )*{DESCRIBES.pattern}"
 )
 """After an expression that is only being spoken of."""
 
@@ -55,11 +63,17 @@ _SO = (
 _SO_NORMAL = rf"{_SO} (?:normal|gaussian)"
 _WHICH = rf"(?:, )?(?:which )?{_IS}(?: symmetric(?: and)?)?"
 _PREDICATES = {
-    "~": rf"(?:{_IS}|{_SO}) (?:normal|normally distributed|gaussian)(?! equation)",
+    "~": rf"(?:{_IS}|{_SO}) (?:normal|normally distributed|gaussian)(?! equation| to)",
     ">=": rf"{_WHICH} (?:positive semi ?definite|non ?negative|psd)",
     ">": rf"{_WHICH} positive definite",
     "idempotent": rf"{_IS} (?:symmetric (?:and |, )?)?idempotent",
     "symmetric": rf"{_IS} symmetric",
+}
+_OPENS = re.compile(r"(?:^|[,.:]|\b(?:and|but|since|because|as|so|hence|thus|now|both))$")
+_IN_FULL = {
+    "symm?": "symmetric",
+    "idem": "idempotent",
+    r"pos(?: \.)? def|s?pd": "positive definite",
 }
 _RELATED = "(independent|uncorrelated|orthogonal)"
 
@@ -78,8 +92,11 @@ def predicate(found: list[Clause], place: int) -> tuple[str, list[Clause]] | Non
     clause, later = found[place], found[place + 1 : place + 3]
     if not clause.after or re.search(r"\b(?:if|of|in|when|whether|unless|suppose)$", clause.before):
         return None
+    clause = replace(clause, after=words_about(found, place))
     if later and not later[0].relations and not clause.relations:
-        both = clause.after in ("and", ",") and re.match(rf"{_IS} {_RELATED}\b", later[0].after)
+        verb = f"(?:{_IS} )?" if _OPENS.search(clause.before) else f"{_IS} "
+        related = rf"{verb}{_RELATED}\b(?! (?:of|from|with|to)$)"
+        both = clause.after in ("and", ",") and re.match(related, later[0].after)
         if match := both or re.fullmatch(rf"{_IS} {_RELATED} (?:of|from|with|to)", clause.after):
             return match[1], later[:1]
     if later and clause.after.endswith((" of", " in")) and re.match(_SO_NORMAL, later[0].after):
@@ -91,6 +108,25 @@ def predicate(found: list[Clause], place: int) -> tuple[str, list[Clause]] | Non
             )
             return kind, later if kind == "~" and moments else []
     return None
+
+
+def words_about(found: list[Clause], place: int) -> str:
+    """The words after a clause, in full. Of H in "H and W symm." they are "is symmetric"."""
+    clause = found[place]
+    words, subject = clause.after, not clause.relations and _OPENS.search(clause.before)
+    for other in found[place + 1 : place + 2] if subject and words == "and" else ():
+        if not other.relations and not re.search(rf"^is\b|{_RELATED}", other.after):
+            words = other.after
+    for short, full in _IN_FULL.items():
+        words = re.sub(rf"\b(?:{short})\b(?: \.)?", full, words)
+    return f"is {words}" if subject and DESCRIBES.match(words) else words
+
+
+def also_symmetric(words: str) -> bool:
+    """Whether words that call a matrix idempotent or definite call it symmetric too."""
+    kinds = "(?:idempotent|positive (?:semi ?)?definite|psd)"
+    both = rf"symmetric (?:and |, )?{kinds}|{kinds} (?:and |, )?symmetric"
+    return bool(re.match(rf"(?:, )?(?:which )?{_IS} (?:{both})", words))
 
 
 def orthogonal_or_independent(a: Node, said: str, b: Node) -> tuple[Node, str, Node]:

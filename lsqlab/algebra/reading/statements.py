@@ -11,24 +11,27 @@ from lsqlab.algebra.printer import OPEN_SHAPE
 from lsqlab.algebra.reading.clauses import Clause, clauses
 from lsqlab.algebra.reading.context import ANY, Context, Unsized
 from lsqlab.algebra.reading.definitions import Head, defined, new_symbol
+from lsqlab.algebra.reading.english import DESCRIBES, SUBJECTS, is_remark
 from lsqlab.algebra.reading.expressions import first_side, same_shape
-from lsqlab.algebra.reading.introductions import arbitrary_vectors, new_name
+from lsqlab.algebra.reading.introductions import arbitrary_vectors, new_name, reading_order
 from lsqlab.algebra.reading.laws import distribution, with_parameters
 from lsqlab.algebra.reading.notations import extended
 from lsqlab.algebra.reading.prose import (
+    A_PART,
     ANNOUNCES,
     CONTINUES,
-    DEFINES,
     GENERAL,
     LINKS,
     MENTIONS,
     NAMES_ONLY,
     OTHER_SUBJECT,
     SUPPOSES,
+    also_symmetric,
     conditions,
     orthogonal_or_independent,
     predicate,
     sets_the_problem,
+    words_about,
 )
 from lsqlab.algebra.reading.scanning import dialect, scan
 from lsqlab.algebra.reading.syntax import Syntax, parse, split
@@ -76,7 +79,7 @@ class Statements:
             found, self.unequal = conditions(self.context, found)
             if not found and not done:
                 self.arrow = next((t.value for t in tokens if t.type == "ARROW"), self.arrow)
-            for place in sorted(range(len(found)), key=lambda at: not _explains(found[at])):
+            for place in reading_order(self.context, found):
                 clause = found[place]
                 if not any(other.start < clause.end and clause.start < other.end for other in done):
                     done.append(clause)
@@ -103,7 +106,9 @@ class Statements:
             general = (other for other in found if GENERAL.search(other.before))
             letters = {token.value for other in general for token in other.tokens[:1]}
             letter = any(t.value in letters and t.span == error.span for t in clause.tokens)
-            if not (clause.aside or clause.quoted or letter) or DEFINES.search(clause.before):
+            described = not clause.relations and DESCRIBES.match(clause.after)
+            defines = clause.opener in ("let", "define", "where")
+            if defines or not (clause.aside or clause.quoted or letter or described):
                 raise
             del self.claims[count:]  # a general rule, quoted in letters of its own
 
@@ -135,7 +140,14 @@ class Statements:
                 raise ReadError(
                     f"Something is missing after {self.context.quote(relation)}.", relation.span
                 )
-        if not sides[0]:
+        if not sides[0] and _has_own_subject(clause):
+            chain = self._begin(clause, None)
+            if not relations[1:]:
+                if clause.aside:
+                    return chain  # a reason in words, as "(cross terms = 0)" is
+                message = "Write out the term that is meant, on the left of this sign."
+                raise ReadError(message, relations[0].span)
+        elif not sides[0]:
             chain = self.main
         elif (head := new_name(self.context, clause, sides[0], relations[0])) is not None:
             chain = self._begin(clause, None)
@@ -216,6 +228,11 @@ class Statements:
             return
         if clause.leads or (clause.arrow and not clause.before) or CONTINUES.search(clause.before):
             if not (clause.after == "," and place + 1 < len(found) and not found[place + 1].aside):
+                if self.main.last is not None and not is_remark(clause.after):
+                    message = "This could be the next step or a remark. Start a step with =, "
+                    raise ReadError(
+                        message + "or put “is” in a remark.", (clause.start, clause.end)
+                    )
                 self._link(self.main, "=", clause.tokens)
         elif LINKS.search(clause.before):
             if previous is None or previous.relations or not MENTIONS.match(previous.after):
@@ -248,6 +265,10 @@ class Statements:
         else:
             return False
         aside = self._begin(replace(clause, aside=True, arrow=""), subject)
+        if also_symmetric(words_about(found, place)):
+            same_shape(build.transpose(subject), "=", subject)
+            self._claim(aside, build.transpose(subject), "=", subject, clause.tokens)
+            aside = self._begin(replace(clause, aside=True, arrow=""), subject)
         right: Node | Distribution
         if kind == "~":
             right = Distribution("N", (build.mean(subject), build.var(subject)))
@@ -270,6 +291,12 @@ class Statements:
         return True
 
 
+def _has_own_subject(clause: Clause) -> bool:
+    """Whether words, and not the chain so far, are the left side, as in "the cross term = 0"."""
+    remark = clause.aside and clause.before.rpartition(" ")[2] in SUBJECTS
+    return remark or bool(A_PART.search(clause.before))
+
+
 def _supposed(claim: Claim) -> bool:
     """Whether a claim after "if" sets an arbitrary vector to zero, as "if Xc = 0" does."""
     if not isinstance(claim.right, Node) or claim.right.op != "zero":
@@ -278,8 +305,3 @@ def _supposed(claim: Claim) -> bool:
     vectors = [vector for vector in vectors if vector.shape.rows != ONE]
     modelled = (v.law or "unknown" in v.traits or v.name in ("beta", "y") for v in vectors)
     return bool(vectors) and not any(modelled)
-
-
-def _explains(clause: Clause) -> bool:
-    """Whether a clause defines a name that the line has already used, and so is read first."""
-    return bool(re.search(r"\b(?:where|with)$", clause.before)) and not clause.leads

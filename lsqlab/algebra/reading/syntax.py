@@ -145,7 +145,8 @@ def _unexpected(previous: Syntax, token: Syntax, text: str) -> ReadError:
     if token.type == "WORD":
         return ReadError(f"“{typed}” is not a name here. Type mathematics alone.", token.span)
     if token.type in ("$END", "CLOSE") or previous.type in ("SIGN", "OP", "SUP", "SUB"):
-        return ReadError(f"Something is missing after “{before}”.", previous.span)
+        mend = " A hat is spelt out, as in betahat." if before == "^" else ""
+        return ReadError(f"Something is missing after “{before}”.{mend}", previous.span)
     if token.type in ("OP", "SUP", "SUB", "PRIME", "MEMBER", "METHOD"):
         return ReadError(f"Something is missing before “{typed}”.", token.span)
     mend = " Write a decimal with a point, and a list in brackets." if typed == "," else ""
