@@ -161,6 +161,8 @@ def epow(a: Node, exponent: Node) -> Node:
 def diag(a: Node) -> Node:
     """A column's diagonal matrix, or a square matrix's diagonal as a column."""
     _need(_is_square(a) or a.shape.cols == ONE, "diag needs a column or a square matrix", a)
+    if a.is_scalar:
+        return a
     return Node("diag", (a,), Shape(a.shape.rows, ONE if _is_square(a) else a.shape.rows))
 
 

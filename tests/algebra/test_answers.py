@@ -77,3 +77,8 @@ def test_a_counterexample_names_both_values():
 )
 def test_every_step_within_an_answer_must_hold(answer, status):
     assert lsqlab.compare(answer, "H y").status == status
+
+
+@pytest.mark.parametrize("answer", ['"sigma^2 H"', " “σ²H” "])
+def test_quotation_marks_round_an_answer_are_passed_over(answer):
+    assert lsqlab.compare(answer, "sigma^2 H").status == "correct"

@@ -23,6 +23,7 @@ _TEXTBOOK = re.compile(
     r"['\\{ᵀ′’⊤]|(?:\^|\*\*)\(?T|\b(?:inv|tr|E|Var|Cov)[(\[]|_[ijkn]\b|_ij|\bI\b|[ᵢⱼ⁻]"
 )
 _MENDS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
+    (re.compile(r'\A(\s*)["“]([^"“”]+)["”](?=\s*\Z)'), lambda m: f"{m[1]} {m[2]} "),
     (re.compile(r"(?<![^\s(])(`+)([^`]+)\1(?![^\s.,;)])"), lambda m: m[0].replace("`", " ")),
     (re.compile(r"<([^<>=,]{1,80},[^<>=,]{1,80})(?<![-=])>(?!=)"), r"⟨\1⟩"),
     (re.compile("(?<![\\w)])ˆ([βyσ𝛽𝑦𝜎])"), "\\1\u0302"),  # hats, as they come out of a PDF
@@ -38,7 +39,7 @@ _MENDS: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
 def scan(text: str, notation: Notation, prose: bool = False) -> list[Syntax]:
     """The tokens of `text`. With `prose`, English words are expected among them."""
     limits.within(len(text), limits.LENGTH, "characters", (limits.LENGTH, len(text)))
-    plain = text if text.isascii() and "`" not in text and "<" not in text else _plain(text)
+    plain = text if text.isascii() and set(text).isdisjoint('`<"') else _plain(text)
     words = vocabulary(notation)
     tokens = paired(tokens_of(plain, words, prose), text, words)
     types = {token.type for token in tokens}
