@@ -49,6 +49,7 @@ def publish(app: Sphinx, error: Exception | None) -> None:
     static = Path(app.outdir, "_static")
     (static / "lsqlab" / "feedback.css").write_text(FEEDBACK_CSS, "utf-8")
     shutil.copytree(runtime.PACKAGE / "numeric" / "data", static / "data", dirs_exist_ok=True)
+    shutil.copy(runtime.PACKAGE / "site/templates/front.html", Path(app.outdir, "index.html"))
     runtime.install(static)
     _write_bundles(app, static / "checker" / "exercises")
     _write_notebooks(app)
