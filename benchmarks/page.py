@@ -106,11 +106,13 @@ class Bench:
     def typing(self, source: Source, repeats: int) -> tuple[float, float]:
         """The longest pause of the page while an answer is typed, and the wait for its verdict."""
         page, lines = self.open(self.page_of(source)), source.variant(0).solution.splitlines()
-        page.evaluate(WATCH_STALLS)
         area = page.locator(f'[data-exercise="{source.id}"] textarea')
+        area.scroll_into_view_if_needed()
+        page.wait_for_timeout(1000)
+        page.evaluate(WATCH_STALLS)
         area.fill("\n".join(lines * (repeats - 1)) + "\n")
         for line in lines:
-            area.press_sequentially(line + "\n", delay=10)
+            page.keyboard.type(line + "\n", delay=10)
             page.wait_for_timeout(400)
         page.locator(f'[data-exercise="{source.id}"] .lsq-preview .lsq-feedback').wait_for()
         stall = page.evaluate("longest")

@@ -68,7 +68,9 @@ def _write_notebooks(app: Sphinx) -> None:
     """Replace the copy behind each page's download button by one that has the exercises too."""
     for page in course_pages(app.env):
         source = Path(app.env.doc2path(page))
-        if source.suffix == ".ipynb":
+        copy = Path(app.outdir, "_sources", f"{page}.ipynb")
+        # Sphinx makes the copy afresh whenever it writes the page.
+        if source.suffix == ".ipynb" and copy.read_bytes() == source.read_bytes():
             notebook = nbformat.read(source, as_version=4)
             notebook = downloadable(notebook, chapter_number(page), app.config.lsqlab_withheld)
-            nbformat.write(notebook, Path(app.outdir, "_sources", f"{page}.ipynb"))
+            nbformat.write(notebook, copy)
