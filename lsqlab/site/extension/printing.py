@@ -96,7 +96,9 @@ class ForPrint(SphinxPostTransform):
                         content.parent.remove(content)
                         if kind == "hint":
                             label = nodes.emphasis(text=f"{content['summary']}. ")
-                            content.insert(0, nodes.paragraph("", "", label))
+                            if not isinstance(content[0], nodes.paragraph):
+                                content.insert(0, nodes.paragraph())
+                            next(content.findall(nodes.paragraph)).insert(0, label)
                         section += content
             if len(section) > 1:
                 back += section
