@@ -82,3 +82,14 @@ def test_every_step_within_an_answer_must_hold(answer, status):
 @pytest.mark.parametrize("answer", ['"sigma^2 H"', " “σ²H” "])
 def test_quotation_marks_round_an_answer_are_passed_over(answer):
     assert lsqlab.compare(answer, "sigma^2 H").status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("answer", "reference"),
+    [
+        (r"tr\left(\frac{\partial e}{\partial y^\top}\right) H", "(n - k) H"),
+        (r"E[\frac{\partial \beta^T c}{\partial \beta^T}] \hat\beta", "c'betahat"),
+    ],
+)
+def test_the_brackets_round_a_derivative_end_a_function(answer, reference):
+    assert lsqlab.compare(answer, reference).status == "correct"

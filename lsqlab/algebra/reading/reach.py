@@ -43,12 +43,24 @@ def applied(context: Context, items: Sequence[Syntax]) -> list[Syntax]:
         elif item.type in ("fraction", "group") and (
             found := calculus.fraction_derivative(context, item)
         ):
-            _differentiate(context, *found, [item], done)
+            if (
+                found[0]
+                and _is_bracketed(item)
+                and not (done and calculus.is_point(context, done[-1]))
+            ):
+                done.append(item)  # the brackets may be a function's, and must end its reach
+            else:
+                _differentiate(context, *found, [item], done)
         else:
             done.append(item)
     if stray := next((item for item in done if core(item).type == "FUNC"), None):
         raise ReadError("Write a derivative as ∂f/∂β.", stray.span)
     return done[::-1]
+
+
+def _is_bracketed(item: Syntax) -> bool:
+    """Whether this is a fraction in brackets that can be seen."""
+    return item.type == "group" and item.children[0].value in "([" and bare(item).type == "fraction"
 
 
 def _is_capital_d(context: Context, item: Syntax) -> bool:
