@@ -25,7 +25,7 @@ pdf: setup
 
 # A notebook's cells share a kernel, so they must go to one worker: hence loadscope.
 test: setup
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadscope -ra
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadscope --no-loadscope-reorder -ra
 
 lint: setup
 	$(BIN)/ruff check .

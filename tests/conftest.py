@@ -22,3 +22,8 @@ def shared(missing):
     if not SHARED.is_dir():
         missing("the reference data folder ../shared is absent")
     return SHARED
+
+
+def pytest_collection_modifyitems(items):
+    """Start the longest tests first, so that one worker is not left to finish them alone."""
+    items.sort(key=lambda item: item.path.name not in ("test_whole_book.py", "test_pdf.py"))
