@@ -12,7 +12,7 @@ from typing import NamedTuple
 from lsqlab.algebra import build
 from lsqlab.algebra.errors import Undecided
 from lsqlab.algebra.statement import Claim, Distribution
-from lsqlab.algebra.tree import Node, random_names, stand_in, substitute
+from lsqlab.algebra.tree import Node, stand_in, substitute, varying
 
 
 class Obligation(NamedTuple):
@@ -28,7 +28,7 @@ class Obligation(NamedTuple):
 
 def sources(*nodes: Node) -> list[Node]:
     """The random primitives on which the values depend."""
-    return [name for name in random_names(*nodes) if any(name in node.free for node in nodes)]
+    return sorted(frozenset().union(*map(varying, nodes)), key=lambda name: name.data.name)
 
 
 def needs_normality(claim: Claim) -> bool:

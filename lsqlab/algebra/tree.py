@@ -275,3 +275,19 @@ def random_names(*nodes: Node) -> list[Node]:
     """The random primitives that occur in `nodes`, within moments too, in order of name."""
     found = {name for node in nodes for name in node.names if name.data.law}
     return sorted(found, key=lambda name: name.data.name)
+
+
+def replaced(node: Node, old: Node, new: Node) -> Node:
+    """`node` with `new` wherever `old` is written."""
+    return rewrite(node, lambda part: new if part == old else part)
+
+
+def free_indices(*nodes: Node) -> list[Node]:
+    """The free indices of `nodes`, in alphabetical order."""
+    found = {name for node in nodes for name in node.free if name.op == "index"}
+    return sorted(found, key=lambda index: index.data)
+
+
+def varying(node: Node) -> frozenset[Node]:
+    """The random primitives on which `node` depends: not those that it only averages over."""
+    return frozenset(name for name in node.free if name.op == "sym" and name.data.law)

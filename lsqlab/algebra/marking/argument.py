@@ -12,7 +12,7 @@ from lsqlab.algebra.marking.task import Task
 from lsqlab.algebra.marking.truth import Step
 from lsqlab.algebra.proving import ALL
 from lsqlab.algebra.statement import Claim
-from lsqlab.algebra.tree import Node, rewrite, substitute
+from lsqlab.algebra.tree import Node, replaced, substitute
 from lsqlab.algebra.verdict import Status
 
 _MOST_VARIANTS = 4
@@ -88,11 +88,12 @@ class Argument:
         uses = self.costs.least(claim, bound)
         if uses is not None and cost(uses) <= bound:
             return None
-        for other in self._restatements(claim):
+        restatements = self._restatements(claim)
+        for other in restatements:
             fewer = self.costs.least(other, bound)
             if fewer is not None and cost(fewer) <= bound:
                 return None
-        for other in [claim, *self._restatements(claim)] if self.costs.lemmas else []:
+        for other in [claim, *restatements] if self.costs.lemmas else []:
             more = self.costs.least(other, bound, lemmas=True)
             recall = self._recall(claim) if other is claim else 0
             if more is not None and (not more or cost(more) + recall <= bound):
@@ -213,11 +214,6 @@ class Argument:
 
 def _too_long(uses: list[Use]) -> str:
     return f"the step needs too much at once ({named(uses)})"
-
-
-def replaced(node: Node, old: Node, new: Node) -> Node:
-    """`node` with a part, as written, replaced."""
-    return rewrite(node, lambda part: new if part == old else part)
 
 
 def difference(claim: Claim) -> Node:

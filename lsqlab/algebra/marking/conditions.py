@@ -9,7 +9,7 @@ from lsqlab.algebra.proving import Unprovable
 from lsqlab.algebra.proving.calculus import variable_name
 from lsqlab.algebra.size import ONE
 from lsqlab.algebra.statement import Claim, Distribution
-from lsqlab.algebra.tree import Node, random_names, substitute, units_of
+from lsqlab.algebra.tree import Node, free_indices, random_names, substitute, units_of
 
 
 def parts(claim: Claim) -> tuple[Node, ...]:
@@ -32,7 +32,7 @@ def has_derivative(*nodes: Node) -> bool:
 
 def has_index(*nodes: Node) -> bool:
     """Whether any has a free index."""
-    return any(name.op == "index" for node in nodes for name in node.free)
+    return bool(free_indices(*nodes))
 
 
 def has_sum(*nodes: Node) -> bool:
@@ -83,7 +83,7 @@ def at_estimates(claim: Claim, notation: Notation, varied: set[Node]) -> Claim:
 
 def stacked(node: Node) -> Node:
     """An expression with free indices as one vector or matrix, as far as that can be done."""
-    for index in sorted((name for name in node.free if name.op == "index"), key=repr):
+    for index in free_indices(node):
         axis = next((unit for unit in units_of(index, node) if unit.args[0] == index), None)
         if axis is not None and node.shape.rows == ONE:
             node = build.sum_along(axis, build.mul(axis, node))

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from lsqlab.algebra import build
 from lsqlab.algebra.inequalities import terms
-from lsqlab.algebra.marking.argument import Argument, replaced
+from lsqlab.algebra.marking.argument import Argument
 from lsqlab.algebra.marking.conditions import parts
 from lsqlab.algebra.marking.costs import Costs, cost, equations_in
 from lsqlab.algebra.marking.surface import surface
@@ -14,7 +14,7 @@ from lsqlab.algebra.marking.truth import Step
 from lsqlab.algebra.printer import latex
 from lsqlab.algebra.proving.positivity import factors
 from lsqlab.algebra.statement import Claim
-from lsqlab.algebra.tree import Node, rewrite, unfolded
+from lsqlab.algebra.tree import Node, replaced, rewrite, unfolded
 
 _MERE_DRESSING = 3  # so many more nodes, such as a transpose, do not make an expression new
 

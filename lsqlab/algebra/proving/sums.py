@@ -7,7 +7,7 @@ from lsqlab.algebra.proving import contraction, scalars
 from lsqlab.algebra.proving import polynomial as P
 from lsqlab.algebra.proving.polynomial import Poly, Term
 from lsqlab.algebra.size import ONE, SCALAR, Shape, Size
-from lsqlab.algebra.tree import Node, as_size, fresh_index, substitute, units_of
+from lsqlab.algebra.tree import Node, as_size, free_indices, fresh_index, substitute, units_of
 
 if TYPE_CHECKING:
     from lsqlab.algebra.proving.prover import Prover
@@ -23,7 +23,7 @@ def indexed_sum(prover: "Prover", node: Node) -> Poly:
     first, last = as_size(low), as_size(high)
     unit = next(units_of(index, body), None)
     place = as_size(unit.args[0]) if unit is not None else None
-    if first is None or last is None or _names_index(low, high):
+    if first is None or last is None or free_indices(low, high):
         return prover.opaque(node.over((index, low, high, body)))
     if unit is not None and place is not None and place.terms == ((index.data, 1),):
         shift = Size(place.constant)
@@ -61,10 +61,6 @@ def indexed_product(prover: "Prover", node: Node) -> Poly:
         return prover.opaque(node)
     logs = build.series("sum", index, low, high, build.apply("log", body))
     return prover.poly(build.apply("exp", logs))
-
-
-def _names_index(*limits: Node) -> bool:
-    return any(name.op == "index" for limit in limits for name in limit.free)
 
 
 def _written_out(prover: "Prover", body: Node, index: Node, places: list[Size]) -> Poly:

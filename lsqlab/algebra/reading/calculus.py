@@ -7,10 +7,9 @@ from lsqlab.algebra.errors import ReadError
 from lsqlab.algebra.names import parts
 from lsqlab.algebra.reading.atoms import named
 from lsqlab.algebra.reading.context import Context, reads
-from lsqlab.algebra.reading.sums import replaced
 from lsqlab.algebra.reading.syntax import Syntax, bare, branch, cells, core, factors_of, product
 from lsqlab.algebra.size import ONE, Shape
-from lsqlab.algebra.tree import Node, stand_in
+from lsqlab.algebra.tree import Node, replaced, stand_in
 
 _TWO = build.num(2)
 

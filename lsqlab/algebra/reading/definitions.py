@@ -10,11 +10,10 @@ from lsqlab.algebra.notation import Notation
 from lsqlab.algebra.reading.atoms import named
 from lsqlab.algebra.reading.context import ANY, Context
 from lsqlab.algebra.reading.scanning import after_atom, spelling
-from lsqlab.algebra.reading.sums import replaced
 from lsqlab.algebra.reading.syntax import Syntax, split
 from lsqlab.algebra.reading.vocabulary import INDEX_LETTERS
 from lsqlab.algebra.size import ONE, SCALAR, Shape
-from lsqlab.algebra.tree import Law, Node, Symbol, substitute
+from lsqlab.algebra.tree import Law, Node, Symbol, replaced, substitute
 
 
 @dataclass(frozen=True)

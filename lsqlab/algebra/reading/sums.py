@@ -13,7 +13,7 @@ from lsqlab.algebra.reading.context import ANY, Context, Unsized, described, rea
 from lsqlab.algebra.reading.syntax import Syntax, bare, branch, cells, factors_of, product
 from lsqlab.algebra.reading.vocabulary import vocabulary
 from lsqlab.algebra.size import ONE, SCALAR, Shape, Size
-from lsqlab.algebra.tree import Node, as_size, rewrite, substitute, units_of
+from lsqlab.algebra.tree import Node, as_size, replaced, rewrite, substitute, units_of
 
 _RANGE = "Write the range of a sum as in \\sum_{i=1}^n."
 _LETTERS = {"Sigma": "Sigma", "Σ": "Sigma", "Pi": "Pi", "Π": "Pi"}
@@ -301,11 +301,6 @@ def recounted(node: Node) -> Node:
             low, high = (build.size(end.plus(Size(step))) for end in ends if end)
             return node.over((counter, low, high, replaced(moved, spare, counter)))
     return node
-
-
-def replaced(node: Node, old: Node, new: Node) -> Node:
-    """`node` with `new` wherever `old` is written."""
-    return rewrite(node, lambda part: new if part == old else part)
 
 
 def position(context: Context, syntax: Syntax, index: bool = True) -> Node:

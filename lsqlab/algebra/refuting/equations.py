@@ -10,10 +10,10 @@ from lsqlab.algebra.refuting import balls, functions
 from lsqlab.algebra.refuting.balls import Ball
 from lsqlab.algebra.refuting.degrees import degree
 from lsqlab.algebra.refuting.draws import Drawer
-from lsqlab.algebra.refuting.indices import cases, free_indices
+from lsqlab.algebra.refuting.indices import cases
 from lsqlab.algebra.refuting.scope import Scope
 from lsqlab.algebra.refuting.traits import lacking, patterns
-from lsqlab.algebra.tree import Node
+from lsqlab.algebra.tree import Node, free_indices
 from lsqlab.exact import Matrix
 
 Point = dict[Node, Ball]

@@ -9,16 +9,10 @@ from lsqlab.algebra.refuting.balls import Accident, scalar
 from lsqlab.algebra.refuting.draws import Dice
 from lsqlab.algebra.refuting.operations import place
 from lsqlab.algebra.refuting.scope import NODE_STEPS, Scope
-from lsqlab.algebra.tree import Node, units_of
+from lsqlab.algebra.tree import Node, free_indices, units_of
 
 _MAX_CASES = 120
 _MARGIN = 3
-
-
-def free_indices(*nodes: Node) -> list[Node]:
-    """The free indices of `nodes`, in alphabetical order."""
-    found = {name for node in nodes for name in node.free if name.op == "index"}
-    return sorted(found, key=lambda index: index.data)
 
 
 def cases(

@@ -11,15 +11,10 @@ from lsqlab.algebra.refuting.balls import Ball
 from lsqlab.algebra.refuting.cubature import cubature
 from lsqlab.algebra.refuting.degrees import degree
 from lsqlab.algebra.refuting.scope import NODE_STEPS, Scope, rule
-from lsqlab.algebra.tree import Node
+from lsqlab.algebra.tree import Node, varying
 
 _MAX_TERMS = 32
 _BEYOND = "only the moments of polynomials, and of exponentials of normal variables, are known"
-
-
-def varying(node: Node) -> frozenset[Node]:
-    """The random primitives on which `node` depends: not those that it only averages over."""
-    return frozenset(name for name in node.free if name.op == "sym" and name.data.law)
 
 
 @rule("Var", "Cov")

@@ -11,11 +11,10 @@ from lsqlab.algebra.refuting.balls import Accident, Ball
 from lsqlab.algebra.refuting.comparison import RELATIONS, compared
 from lsqlab.algebra.refuting.indices import cases
 from lsqlab.algebra.refuting.instances import Instance, family_of
-from lsqlab.algebra.refuting.moments import varying
 from lsqlab.algebra.refuting.scope import FIRST_BITS, Scope, Work
 from lsqlab.algebra.refuting.traits import lacking, promises
 from lsqlab.algebra.statement import Claim
-from lsqlab.algebra.tree import MOMENTS, Node
+from lsqlab.algebra.tree import MOMENTS, Node, varying
 
 
 @dataclass(frozen=True)

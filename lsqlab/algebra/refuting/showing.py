@@ -9,11 +9,9 @@ from lsqlab.algebra.refuting import balls
 from lsqlab.algebra.refuting.balls import Ball
 from lsqlab.algebra.refuting.degrees import degree
 from lsqlab.algebra.refuting.functions import to_decimal
-from lsqlab.algebra.refuting.indices import free_indices
-from lsqlab.algebra.refuting.moments import varying
 from lsqlab.algebra.refuting.question import Failure, Question
 from lsqlab.algebra.refuting.scope import Scope, Work
-from lsqlab.algebra.tree import MOMENTS, Node, random_names
+from lsqlab.algebra.tree import MOMENTS, Node, free_indices, random_names, varying
 from lsqlab.algebra.verdict import Counterexample, Shown
 
 Rows = tuple[tuple[str, ...], ...]
